@@ -1,0 +1,1 @@
+"""Find the facts in court decisions with spaCy."""
