@@ -1,0 +1,55 @@
+title: "spacy-factseg"
+description: >-
+  Trains a pipeline that finds the facts in court decisions. `spacy project run all` mines the
+  decisions that have headings, trains, evaluates and packages a wheel. docs/training.md has the
+  details.
+
+vars:
+  # A file or folder of decisions. The default is 30 model-written ones.
+  corpus: "assets/starter"
+  # More corpora, for training only, separated by commas.
+  extra: ""
+  # Your own heading phrases.
+  headings: "assets/headings.yml"
+  text_field: "text"
+  split: "75/10/15"
+  # A file in configs/, without ".cfg".
+  config: "default"
+  # The weights to train on from. "none" trains from scratch.
+  base: "pipelines/fr_factseg/fr_factseg"
+  # Config overrides, such as "--workflow.epochs 5".
+  overrides: ""
+  gpu_id: -1
+
+directories: ["corpus", "training", "metrics", "packages"]
+
+workflows:
+  all: [mine, train, evaluate, package]
+
+# No step lists outputs, so none is ever skipped with a result from another corpus.
+commands:
+  - name: mine
+    help: "Label the decisions by their headings, and split them"
+    script:
+      - >-
+        python -m spacy_factseg mine "${vars.corpus}" -o corpus --extra "${vars.extra}"
+        --headings "${vars.headings}" --text-field "${vars.text_field}" --split ${vars.split}
+
+  - name: train
+    help: "Train the pipeline"
+    script:
+      - >-
+        python -m spacy_factseg train "configs/${vars.config}.cfg" corpus
+        -o "training/${vars.config}" --base "${vars.base}" --gpu-id ${vars.gpu_id} ${vars.overrides}
+
+  - name: evaluate
+    help: "Score it on the test split, whose headings are removed"
+    script:
+      - >-
+        python -m spacy benchmark accuracy "training/${vars.config}/model-best" corpus/test.spacy
+        --output "metrics/${vars.config}.json"
+
+  - name: package
+    help: "Build its wheel under packages/"
+    script:
+      - python -m spacy_factseg package "training/${vars.config}/model-best" -o packages

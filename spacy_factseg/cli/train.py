@@ -1,0 +1,56 @@
+"""`factseg train` and `factseg package`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import FactsegError
+from ..loading import DEFAULT_MODEL, load_pipeline
+from .app import app
+
+
+@app.command(
+    rich_help_panel="Steps of the workflow",
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+)
+def train(
+    ctx: typer.Context,
+    config: Annotated[Path, typer.Argument(help="A training config.")],
+    corpus: Annotated[Path, typer.Argument(help="The folder that `factseg mine` wrote.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="Folder for model-best.")],
+    base: Annotated[
+        str, typer.Option(help="The pipeline to train on from, or 'none' to start from scratch.")
+    ] = DEFAULT_MODEL,
+    gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for none.")] = -1,
+) -> None:
+    """Train a pipeline. Further options override the config: --workflow.epochs 5."""
+    from spacy.cli._util import parse_config_overrides, setup_gpu, show_validation_error
+    from spacy.util import load_config
+
+    from ..training.loop import has_same_networks, overridden, train_pipeline
+
+    if not config.is_file():
+        known = ", ".join(sorted(path.stem for path in config.parent.glob("*.cfg")))
+        raise FactsegError(f"There is no config {config}. Beside it are: {known or 'none'}.")
+    setup_gpu(gpu_id, silent=True)
+    overrides = parse_config_overrides(ctx.args)
+    with show_validation_error(config, hint_fill=False):
+        settings = load_config(config)
+        start = None if base.lower() in ("none", "") else load_pipeline(base)
+        if start and not has_same_networks(overridden(settings, overrides), start):
+            typer.echo(f"The weights of {base} do not fit {config.name}.")
+            start = None
+        typer.echo(f"Training on from {base}." if start else "Training from scratch.")
+        train_pipeline(settings, corpus, output, base=start, overrides=overrides, use_gpu=gpu_id)
+
+
+@app.command(rich_help_panel="Steps of the workflow")
+def package(
+    model: Annotated[Path, typer.Argument(help="A trained pipeline's folder.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="Folder for the wheel.")],
+) -> None:
+    """Build a wheel that pip can install."""
+    from ..training.packaging import build_wheel
+
+    typer.echo(f"Built {build_wheel(model, output)}")

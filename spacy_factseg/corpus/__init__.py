@@ -1,0 +1,1 @@
+"""From raw or labelled decisions to training examples."""

@@ -1,0 +1,44 @@
+"""The forms in which one decision may reach us. Training draws a new one on each epoch."""
+
+import random
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from .labelled import UNKNOWN, Edit, LabelledText
+
+Variation = Callable[[LabelledText, random.Random], LabelledText]
+
+_LINE_BREAK = re.compile(r"[\r\n]")
+
+
+def on_one_line(labelled: LabelledText) -> LabelledText:
+    return replace(labelled, text=_LINE_BREAK.sub(" ", labelled.text))
+
+
+def hard_wrapped(labelled: LabelledText, columns: int) -> LabelledText:
+    full_line = rf"(?m)([^\n]{{0,{columns}}}$)|([^\n]{{1,{columns}}}) |\S+"
+    wrapped = re.sub(full_line, lambda line: f"{line[2]}\n" if line[2] else line[0], labelled.text)
+    return replace(labelled, text=wrapped)
+
+
+def build_variation(
+    keep_headings: float = 0.25, one_line: float = 0.12, wrapped: float = 0.1
+) -> Variation:
+    """Each setting is the share of examples given that form."""
+
+    def vary(labelled: LabelledText, rng: random.Random) -> LabelledText:
+        if rng.random() >= keep_headings:
+            # Decisions without section headings often have topic headings and a ruling formula.
+            spared = [kind for kind in (UNKNOWN, "ruling") if rng.random() < 0.5]
+            labelled = labelled.edited(
+                Edit(start, end) for kind, start, end in labelled.headings if kind not in spared
+            )
+        layout = rng.random()
+        if layout < one_line:
+            return on_one_line(labelled)
+        if layout < one_line + wrapped:
+            return hard_wrapped(labelled, rng.randint(60, 110))
+        return labelled
+
+    return vary

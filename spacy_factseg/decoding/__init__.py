@@ -1,0 +1,1 @@
+"""From sentence probabilities to sections: pure functions on arrays."""

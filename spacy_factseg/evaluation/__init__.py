@@ -1,0 +1,1 @@
+"""Measures pipelines against labelled decisions."""

@@ -1,0 +1,16 @@
+"""The parts of a decision."""
+
+HEADER = "HEADER"
+FACTS = "FACTS"
+ANALYSIS = "ANALYSIS"
+RULING = "RULING"
+ANNEX = "ANNEX"
+SECTIONS = (HEADER, FACTS, ANALYSIS, RULING, ANNEX)
+
+# Testimony or events recounted after the analysis has begun.
+RESUMED = "FACTS_RESUMED"
+# Text that is no decision at all.
+OTHER = "OTHER"
+
+# Sentence labels by section. Sections never go backwards; the labels of one may alternate.
+STAGES = ((HEADER, OTHER), (FACTS,), (ANALYSIS, RESUMED), (RULING,), (ANNEX,))

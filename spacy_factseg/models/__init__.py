@@ -1,0 +1,1 @@
+"""Thinc model builders and the torch modules under them."""

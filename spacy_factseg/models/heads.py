@@ -1,0 +1,104 @@
+"""Output layers: from hidden states to label probabilities, and the loss that trains them."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from ..errors import FactsegError
+from ..labels import STAGES
+
+# Stands for log(0). Real infinities would turn differences of running sums into NaN.
+IMPOSSIBLE = -1e4
+
+
+def sentence_mask(lengths: Tensor) -> Tensor:
+    return torch.arange(int(lengths.max()), device=lengths.device) < lengths[:, None]
+
+
+class SoftmaxHead(nn.Module):
+    """Labels each sentence separately. Tensors are padded: (documents, sentences, ...)."""
+
+    def known_labels(self) -> Sequence[str]:
+        """Labels to have even if the training data lacks them."""
+        return ()
+
+    def build(self, width: int, labels: Sequence[str]) -> None:
+        self.output = nn.Linear(width, len(labels))
+
+    def forward(self, states: Tensor) -> Tensor:
+        return self.output(states)
+
+    def probabilities(self, scores: Tensor, lengths: Tensor) -> Tensor:
+        return scores.softmax(dim=2)
+
+    def loss(self, scores: Tensor, lengths: Tensor, allowed: Tensor) -> Tensor:
+        """Minus the log-probability of the labels that `allowed` admits."""
+        admitted = scores.log_softmax(dim=2).masked_fill(~allowed, IMPOSSIBLE).logsumexp(dim=2)
+        return -admitted[sentence_mask(lengths)].mean()
+
+
+class OrderedHead(SoftmaxHead):
+    """A CRF over stages that never go backwards, with a score for opening each stage.
+
+    It is trained on whole segmentations, so the loss falls on the boundaries, and its
+    probabilities say how likely each boundary is.
+    """
+
+    def __init__(self, stages: Sequence[Sequence[str]], sentence_loss: float) -> None:
+        super().__init__()
+        self.stages, self.sentence_loss = stages, sentence_loss
+
+    def known_labels(self) -> Sequence[str]:
+        return [label for stage in self.stages for label in stage]
+
+    def build(self, width: int, labels: Sequence[str]) -> None:
+        if strangers := sorted(set(labels) - set(self.known_labels())):
+            raise FactsegError(
+                f"The labels {strangers} are in none of the tagger's ordered stages. List them in "
+                "`stages`, or use spacy_factseg.SoftmaxHead.v1 for labels in any order."
+            )
+        self.members = [[labels.index(label) for label in stage] for stage in self.stages]
+        self.label_count = len(labels)
+        self.output = nn.Linear(width, len(labels) + len(self.stages))
+
+    def _split(self, scores: Tensor) -> tuple[Tensor, Tensor]:
+        return scores[..., : self.label_count], scores[..., self.label_count :]
+
+    def _log_partition(self, label_scores: Tensor, opening: Tensor, lengths: Tensor) -> Tensor:
+        """The forward algorithm, one stage at a time rather than one sentence at a time."""
+        # ended[:, t]: the log-weight of all ways to cover the first t sentences so far.
+        ended = nn.functional.pad(torch.full_like(opening[..., 0], -1e12).double(), (1, 0))
+        for stage, members in enumerate(self.members):
+            staying = label_scores[..., members].logsumexp(dim=2).double()
+            running = staying.cumsum(dim=1)
+            entering = ended[:, :-1] + opening[..., stage] - (running - staying)
+            through = running + entering.logcumsumexp(dim=1)
+            ended = nn.functional.pad(torch.logaddexp(ended[:, 1:], through), (1, 0))
+        return ended.gather(1, lengths[:, None]).sum()
+
+    def probabilities(self, scores: Tensor, lengths: Tensor) -> Tensor:
+        # Marginals are the gradient of the log-partition.
+        with torch.inference_mode(False), torch.enable_grad():
+            label_scores, opening = self._split(scores.clone())
+            label_scores = label_scores.detach().requires_grad_()
+            total = self._log_partition(label_scores, opening, lengths.clone())
+            return torch.autograd.grad(total, label_scores)[0].clamp(0, 1)
+
+    def loss(self, scores: Tensor, lengths: Tensor, allowed: Tensor) -> Tensor:
+        label_scores, opening = self._split(scores)
+        admitted = label_scores.masked_fill(~allowed, IMPOSSIBLE)
+        every_path = self._log_partition(label_scores, opening, lengths)
+        right_paths = self._log_partition(admitted, opening, lengths)
+        by_sentence = super().loss(label_scores, lengths, allowed)
+        return (every_path - right_paths).float() / len(lengths) + self.sentence_loss * by_sentence
+
+
+def build_softmax_head() -> SoftmaxHead:
+    return SoftmaxHead()
+
+
+def build_ordered_head(
+    stages: list[list[str]] | None = None, sentence_loss: float = 1.0
+) -> SoftmaxHead:
+    return OrderedHead(stages or STAGES, sentence_loss)

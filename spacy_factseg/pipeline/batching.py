@@ -1,0 +1,42 @@
+"""What our components share: they work on many Docs at once."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+
+# Bounds the memory of a batch of long decisions.
+_BATCH_TOKENS = 400_000
+
+
+def doc_batches(docs: Iterable[Doc], batch_size: int) -> Iterator[list[Doc]]:
+    batch: list[Doc] = []
+    tokens = 0
+    for doc in docs:
+        batch.append(doc)
+        tokens += len(doc)
+        if len(batch) >= batch_size or tokens >= _BATCH_TOKENS:
+            yield batch
+            batch, tokens = [], 0
+    if batch:
+        yield batch
+
+
+class BatchPipe(Pipe):
+    """A component defined by `annotate`."""
+
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        raise NotImplementedError
+
+    def __call__(self, doc: Doc) -> Doc:
+        self.annotate([doc])
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for docs in doc_batches(stream, batch_size):
+            try:
+                self.annotate(docs)
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs

@@ -1,0 +1,1 @@
+"""Trains pipelines, for the project workflow and for `factseg adapt`."""

@@ -1,0 +1,81 @@
+"""Runs spaCy's training loop on a mined corpus, from scratch or on from a trained pipeline."""
+
+import math
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import IO, Any
+
+from spacy.language import Language
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import DIR_MODEL_BEST, DIR_MODEL_LAST, train
+from spacy.util import load_config_from_str
+from thinc.api import Config
+
+from ..corpus.docbin import count_texts
+
+_TRAINED_PARTS = ("factseg_embedder", "factseg_tagger")
+_EVALUATIONS = 8
+
+
+def has_same_networks(config: Config, base: Language) -> bool:
+    """Whether `base`'s weights fit the pipeline that `config` describes."""
+    ours, theirs = config.interpolate()["components"], base.config.interpolate()["components"]
+    return all(name in ours and _within(ours[name], theirs.get(name)) for name in _TRAINED_PARTS)
+
+
+def _within(settings: Any, filled: Any) -> bool:
+    if isinstance(settings, dict) and isinstance(filled, dict):
+        return all(_within(value, filled.get(key)) for key, value in settings.items())
+    return bool(settings == filled)
+
+
+def overridden(config: Config, overrides: Mapping[str, Any]) -> Config:
+    return load_config_from_str(config.to_str(interpolate=False), overrides=dict(overrides))
+
+
+def train_pipeline(
+    config: Config,
+    corpus: Path,
+    output: Path,
+    *,
+    base: Language | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    use_gpu: int = -1,
+    log: IO[str] | None = None,
+) -> Path:
+    """Train on `corpus`/train.spacy, and return the folder of the best model on dev.spacy."""
+    settings = {f"paths.{split}": str(corpus / f"{split}.spacy") for split in ("train", "dev")}
+    if base is not None:
+        resume = config.get("workflow", {}).get("resume", {})
+        settings |= {f"workflow.{name}": value for name, value in resume.items()}
+    config = overridden(config, settings | dict(overrides or {}))
+    steps = _steps(config, count_texts(corpus / "train.spacy"))
+    nlp = init_nlp(overridden(config, steps | dict(overrides or {})), use_gpu=use_gpu)
+    if base is not None:
+        for name in _TRAINED_PARTS:
+            weights = base.get_pipe(name).to_bytes(exclude=["vocab"])  # type: ignore[attr-defined]
+            nlp.get_pipe(name).from_bytes(weights)  # type: ignore[attr-defined]
+    output.mkdir(parents=True, exist_ok=True)
+    train(nlp, output, use_gpu=use_gpu, stdout=log or sys.stdout)
+    for model in (DIR_MODEL_BEST, DIR_MODEL_LAST):
+        _forget_corpus(output / model)
+    return output / DIR_MODEL_BEST
+
+
+def _steps(config: Config, documents: int) -> dict[str, Any]:
+    """A streamed corpus has no end, so `[workflow] epochs` becomes a number of steps."""
+    filled = config.interpolate()
+    if "epochs" not in filled.get("workflow", {}):
+        return {}
+    steps = filled["workflow"]["epochs"] * documents / filled["training"]["batcher"]["size"]
+    between = math.ceil(steps / _EVALUATIONS)
+    return {"training.max_steps": between * _EVALUATIONS, "training.eval_frequency": between}
+
+
+def _forget_corpus(model: Path) -> None:
+    """spaCy saves every word that it met, parties' names included, and the corpus's path."""
+    (model / "vocab" / "strings.json").write_text("[]")
+    config = Config().from_disk(model / "config.cfg", interpolate=False)
+    config["paths"] |= {"train": None, "dev": None}
+    config.to_disk(model / "config.cfg", interpolate=False)
