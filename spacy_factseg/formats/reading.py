@@ -1,49 +1,30 @@
-"""Read decisions from files and folders."""
+"""Read decisions from files, folders, archives and standard input."""
 
-import bz2
-import gzip
-import json
-import lzma
-import os
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
-from typing import Any
 
 from ..errors import FactsegError
 from .decision import Decision, Problem
-
-_OPENERS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
+from .pieces import read_piece
+from .unpacking import Unpacker
+from .walking import StrPath, list_files
 
 
 def read_decisions(
-    paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    paths: StrPath | Iterable[StrPath],
     *,
     text_field: str = "text",
     on_problem: Callable[[Problem], None] | None = None,
 ) -> Iterator[Decision]:
-    """Yield the decisions under `paths`, lazily and always in the same order."""
-    for root in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
-        for path in sorted(root.rglob("*")) if root.is_dir() else [root]:
-            try:
-                yield from _read(path, text_field)
-            except (OSError, ValueError, KeyError, EOFError) as error:
-                problem = Problem(str(path), str(error))
-                if on_problem is None:
-                    raise FactsegError(str(problem)) from error
-                on_problem(problem)
+    """Yield the decisions under `paths`, lazily and always in the same order.
 
-
-def _read(path: Path, text_field: str) -> Iterator[Decision]:
-    opener = _OPENERS.get(path.suffix.lower())
-    name = Path(path.stem) if opener else path
-    if name.suffix.lower() not in (".txt", ".jsonl") or name.stem.lower() == "readme":
-        return
-    with (opener or open)(path, "rt", encoding="utf-8-sig", newline="") as stream:
-        if name.suffix.lower() == ".txt":
-            yield Decision(name.stem, str(path), stream.read())
-            return
-        for number, line in enumerate(stream, 1):
-            if line.strip():
-                row = json.loads(line)
-                identifier = str(row.pop("id", f"{name.stem}:{number}"))
-                yield Decision(identifier, str(path), row.pop(text_field), row)
+    `on_problem` is told of each file or row that fails and of each unrelated file (`skipped`),
+    and reading goes on. Without it, the first failure raises FactsegError.
+    """
+    for piece in Unpacker(list_files(paths), text_field):
+        for item in read_piece(piece):
+            if isinstance(item, Decision):
+                yield item
+            elif on_problem is not None:
+                on_problem(item)
+            elif not item.skipped:
+                raise FactsegError(str(item))

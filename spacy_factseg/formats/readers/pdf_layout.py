@@ -1,0 +1,125 @@
+"""Lines on pages, and how they join into paragraphs."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+PARAGRAPH_NUMBER = re.compile(r"(\[\d{1,4}\.?\]|\d{1,3}[.)°]/?|[-–•])\s")
+_CLOSED = re.compile(r"[.:;!?…»](\[?\d{1,3}\]?)?$")
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+
+
+@dataclass(eq=False, slots=True)
+class Line:
+    text: str
+    left: float
+    right: float
+    y: float  # of the baseline, growing upwards
+    size: float
+    raised: list[tuple[int, int, int]] = field(default_factory=list)  # start, end, number
+
+    def absorb(self, other: "Line") -> bool:
+        """Take in what continues this line: PDFium breaks at superscripts and table cells."""
+        size = max(self.size, other.size)
+        if abs(self.y - other.y) > 0.7 * size or other.left < self.right - size:
+            return False
+        if self.text.isdecimal() and self.size < 0.85 * size:
+            self.raised = [(0, len(self.text), int(self.text))]
+        end = len(self.text)
+        touches = other.left - self.right < 0.25 * min(self.size, other.size)
+        self.text += "" if touches or other.text[0] in ".," else " "
+        if other.text.isdecimal() and other.size < 0.85 * size:
+            self.raised.append((end, len(self.text) + len(other.text), int(other.text)))
+        self.raised += [(a + len(self.text), b + len(self.text), n) for a, b, n in other.raised]
+        self.text += other.text
+        if other.size > self.size:
+            self.y, self.size = other.y, other.size
+        self.right = other.right
+        return True
+
+
+@dataclass(slots=True)
+class Page:
+    lines: list[Line]  # in reading order
+    bottom: float
+    top: float
+    image_share: float
+
+    @property
+    def length(self) -> int:
+        return sum(len(line.text) for line in self.lines)
+
+
+def body_size(pages: list[Page]) -> float:
+    sizes: Counter[float] = Counter()
+    for page in pages:
+        for line in page.lines:
+            sizes[round(line.size, 1)] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=0.0)
+
+
+def line_spacing(pages: list[Page]) -> float:
+    """The distance between two lines of one paragraph."""
+    steps = Counter(
+        round(above.y - below.y)
+        for page in pages
+        for above, below in pairwise(page.lines)
+        if above.y > below.y and below.text[:1].islower()
+    )
+    return max(steps, key=steps.__getitem__, default=1.2 * body_size(pages))
+
+
+def join_lines(pages: list[Page]) -> tuple[str, list[int]]:
+    """The text, one paragraph a line, and the offset at which each page begins."""
+    lines = [line for page in pages for line in page.lines]
+    if not lines:
+        return "", []
+    spacing = line_spacing(pages)
+    left = min(line.left for line in lines)
+    right = sorted(line.right for line in lines)[len(lines) * 19 // 20]
+    words = set(re.findall(r"\w+", " ".join(line.text for line in lines).lower()))
+    parts: list[str] = []
+    starts, length, above = [], 0, None
+    for page in pages:
+        start = length
+        for line in page.lines:
+            if above is not None:
+                opens_page = line is page.lines[0]
+                if not opens_page and above.y - line.y > 1.25 * spacing:
+                    joint = "\n\n"
+                elif not _wraps(above, line, left, right):
+                    joint = "\n\n" if opens_page else "\n"
+                elif broken := re.search(r"(\w+)-$", above.text[-40:]):
+                    # The hyphen is the word's own, unless the word is also found without it.
+                    joint = ""
+                    if (broken[1] + re.split(r"\W", line.text)[0]).lower() in words:
+                        parts[-1], length = parts[-1][:-1], length - 1
+                else:
+                    joint = " "
+                parts.append(joint)
+                length += len(joint)
+                start = length if opens_page else start
+            parts.append(line.text.translate(_LIGATURES))
+            length += len(parts[-1])
+            above = line
+        starts.append(start)
+    return "".join(parts), starts
+
+
+def _wraps(above: Line, below: Line, left: float, right: float) -> bool:
+    """Whether `below` goes on with the paragraph of `above`."""
+    if abs(above.size - below.size) > 0.15 * above.size:
+        return False
+    closed = bool(_CLOSED.search(above.text[-8:]))
+    if PARAGRAPH_NUMBER.match(below.text) and (closed or below.text[0] == "["):
+        return False
+    if below.text[0].islower() and not closed:
+        return True
+    if below.text.isupper() and len(below.text) > 4 and closed:
+        return False
+    first_word = below.text.split(" ", 1)[0]
+    needed = (len(first_word) + 1) * (below.right - below.left) / len(below.text)
+    slack = 0.02 if closed else 0.15
+    is_long = above.right - above.left > 0.5 * (right - left) and len(above.text) > 30
+    return is_long and above.right + needed > right - slack * (right - left)

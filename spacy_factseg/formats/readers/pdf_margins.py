@@ -1,0 +1,118 @@
+"""Remove what a page adds to a text: headers, footers, page numbers and footnotes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from .pdf_layout import PARAGRAPH_NUMBER, Line, Page, body_size, line_spacing
+
+_MARGIN = 0.16  # of the page's height, at the top and at the bottom
+_MAX_RUNNING_LINES = 4
+_PAGE_LABEL = re.compile(r"(?:^|\s)(?:page|p\.)\s*:?\s*(\d+)(?:\s*(?:/|de|sur|of)\s*\d+)?$", re.I)
+_BARE_NUMBER = re.compile(r"[-–—\s]*(\d+)(?:\s*(?:/|de|sur|of)\s*\d+)?[-–—\s]*")
+_NOTE_NUMBER = re.compile(r"[\[(]?(\d{1,3})(?![\d°])[\])]?(\.)?\s*\D")
+
+
+def drop_running_lines(pages: list[Page]) -> None:
+    edges = [(_edge(page, top=True), _edge(page, top=False)) for page in pages]
+    in_margins = {line for pair in edges for edge in pair for line in edge}
+    in_body = {line.text for page in pages for line in page.lines if line not in in_margins}
+    found_on: dict[tuple[object, ...], set[int]] = defaultdict(set)
+    for number, (top, bottom) in enumerate(edges, 1):
+        for line in top + bottom:
+            for key in _keys(line, number):
+                found_on[key].add(number)
+    spacing, size = line_spacing(pages), body_size(pages)
+    enough = max(2, len(pages) // 4)
+
+    def repeats(line: Line, number: int) -> bool:
+        return (
+            line.text not in in_body
+            and not PARAGRAPH_NUMBER.match(line.text)
+            and any(len(found_on[key]) >= enough for key in _keys(line, number))
+        )
+
+    def is_lone_caption(line: Line, page: Page, number: int) -> bool:
+        """A header that starts on page 2 of 2, or the footer of a single page, cannot repeat."""
+        at_top = line.y * 2 > page.top + page.bottom
+        inwards = [
+            abs(other.y - line.y)
+            for other in page.lines
+            if (other.y - line.y) * (-1 if at_top else 1) > 1
+        ]
+        outermost = min(page.top - line.y, line.y - page.bottom) < 0.06 * (page.top - page.bottom)
+        is_small = line.size < 0.93 * size
+        return (
+            len(pages) <= 2
+            and (number > 1 or not at_top)
+            and min(inwards, default=0) > 1.4 * spacing
+            and not PARAGRAPH_NUMBER.match(line.text)
+            and not line.text.endswith((".", ";", ":", ","))
+            and ((outermost and bool(re.search(r"\d", line.text))) or is_small)
+        )
+
+    for number, (page, pair) in enumerate(zip(pages, edges, strict=True), 1):
+        dropped: set[Line] = set()
+        for edge in pair:
+            for index, line in enumerate(edge):
+                if _is_page_number(line, number):
+                    dropped.update(edge[: index + 1] if number > 1 or edge is pair[1] else [line])
+                elif all(outer in dropped for outer in edge[:index]) and (
+                    repeats(line, number) or is_lone_caption(line, page, number)
+                ):
+                    dropped.add(line)
+        page.lines = [line for line in page.lines if line not in dropped]
+
+
+def _edge(page: Page, *, top: bool) -> list[Line]:
+    """The lines in a margin, from the edge of the page inwards."""
+
+    def distance(line: Line) -> float:
+        return page.top - line.y if top else line.y - page.bottom
+
+    near = [line for line in page.lines if distance(line) < _MARGIN * (page.top - page.bottom)]
+    return sorted(near, key=distance)[:_MAX_RUNNING_LINES]
+
+
+def _keys(line: Line, page_number: int) -> Iterator[tuple[object, ...]]:
+    """Equal for lines at one height that are the same, but for a number that follows the page's."""
+    for height in (round(line.y / 4), round(line.y / 4 + 0.5) - 0.5):
+        yield height, line.text
+        for number in re.finditer(r"\d{1,5}", line.text[:200]):
+            before, after = line.text[: number.start()], line.text[number.end() :]
+            yield height, before, int(number[0]) - page_number, after
+
+
+def _is_page_number(line: Line, page_number: int) -> bool:
+    match = _BARE_NUMBER.fullmatch(line.text[:200]) or _PAGE_LABEL.search(line.text[:200])
+    return match is not None and abs(int(match[1]) - page_number) <= 1
+
+
+def drop_footnotes(pages: list[Page]) -> None:
+    size = body_size(pages)
+    last_number, unfinished = 0, False
+    for page in pages:
+        lines = sorted(page.lines, key=lambda line: -line.y)
+        small = len(lines)  # where the small print at the foot of the page begins
+        while small > 1 and lines[small - 1].size < 0.95 * size:
+            small -= 1
+        calls = {number for line in lines for start, _, number in line.raised if start}
+        first = small if unfinished else len(lines)
+        numbers = set()
+        for index, line in enumerate(lines):
+            if match := _NOTE_NUMBER.match(line.text):
+                number = int(match[1])
+                is_raised = any(start == 0 for start, _, _ in line.raised)
+                is_next = number in (1, last_number + 1) and not match[2]
+                if (is_raised and number in calls) or (
+                    index >= small and (is_raised or is_next or number in calls)
+                ):
+                    first, last_number = min(first, index), number
+                    numbers.add(number)
+        notes = set(lines[first:])
+        unfinished = bool(notes) and not lines[-1].text.endswith((".", "»", ")"))
+        page.lines = [line for line in page.lines if line not in notes]
+        for line in page.lines:
+            for start, end, number in reversed(line.raised):
+                if number in numbers and start:
+                    line.text = line.text[:start] + line.text[end:]
