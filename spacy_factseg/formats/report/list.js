@@ -1,6 +1,11 @@
 // The list of decisions: searched, filtered and sorted.
 function folded(text) {
-  return text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").replace(/’/g, "'").replace(/\s+/g, " ").toLowerCase();
+  return text
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .replace(/’/g, "'")
+    .replace(/\s+/g, " ")
+    .toLowerCase();
 }
 
 class DecisionList {
@@ -15,7 +20,12 @@ class DecisionList {
     this.#reviews = reviews;
     for (const decision of decisions) {
       const name = element("span", { className: "name" }, decision.id);
-      const row = element("button", { tabIndex: -1, title: decision.source }, name, element("span"));
+      const row = element(
+        "button",
+        { tabIndex: -1, title: decision.source },
+        name,
+        element("span"),
+      );
       row.addEventListener("click", () => open(decision));
       this.#rows.set(decision, element("li", {}, row).firstChild);
     }
@@ -32,14 +42,21 @@ class DecisionList {
     }[byId("filter").value];
     const matches = (decision) => {
       const { id, source, fields, passages } = decision;
-      decision.searched ??= folded([id, source, ...fields.map(([, value]) => value), passages.join("")].join(" "));
+      decision.searched ??= folded(
+        [id, source, ...fields.map(([, value]) => value), passages.join("")].join(" "),
+      );
       return decision.searched.includes(query);
     };
-    this.shown = this.#decisions.filter((decision) => passes(decision) && (!query || matches(decision)));
+    this.shown = this.#decisions.filter(
+      (decision) => passes(decision) && (!query || matches(decision)),
+    );
     const sign = { rising: 1, falling: -1 }[byId("order").value];
     const rank = ({ score }) => (score === null ? 2 : sign * score);
     if (sign) this.shown.sort((a, b) => rank(a) - rank(b));
-    fill(byId("list"), this.shown.map((decision) => this.#rows.get(decision).parentNode));
+    fill(
+      byId("list"),
+      this.shown.map((decision) => this.#rows.get(decision).parentNode),
+    );
     byId("count").textContent = words.count(this.shown.length);
     this.#offerTabStop();
   }
@@ -49,8 +66,9 @@ class DecisionList {
     for (const [decision, row] of this.#rows) {
       if (key && key !== decision.key) continue;
       const status = this.#reviews.status(decision);
-      row.lastChild.className = status ?? "score";
-      row.lastChild.textContent = words[status] ?? (hasFacts(decision.bounds) ? percent(decision.score) : words.noFacts);
+      row.lastChild.className = status ?? (decision.unsure ? "unsure" : "score");
+      row.lastChild.textContent =
+        words[status] ?? (hasFacts(decision.bounds) ? percent(decision.score) : words.noFacts);
     }
   }
 

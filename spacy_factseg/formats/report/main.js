@@ -1,5 +1,7 @@
 // Connects the controls to the reviews, the list and the reader.
-const decisions = Array.from(document.querySelectorAll("script.decision"), (node) => JSON.parse(node.textContent));
+const decisions = Array.from(document.querySelectorAll("script.decision"), (node) =>
+  JSON.parse(node.textContent),
+);
 const reviews = new Reviews(decisions);
 const reader = new Reader(nudge);
 const list = new DecisionList(decisions, reviews, (decision) => {
@@ -7,7 +9,16 @@ const list = new DecisionList(decisions, reviews, (decision) => {
   reader.focus();
 });
 
+const dotted = (...phrases) => phrases.filter(Boolean).join(" · ");
 const currentBounds = () => reviews.bounds(reader.decision);
+
+let noticeTimer;
+
+function notify(message) {
+  byId("notice").textContent = message;
+  clearTimeout(noticeTimer);
+  if (message) noticeTimer = setTimeout(notify, 4000, "");
+}
 
 function openDecision(decision) {
   if (!decision) return;
@@ -18,16 +29,24 @@ function openDecision(decision) {
 
 function showState() {
   const [done, pending] = [reviews.reviewed.length, reviews.pending.length];
-  byId("progress").textContent = words.progress(done, decisions.length) + (pending ? ` · ${words.pending(pending)}` : "");
+  byId("progress").textContent = dotted(
+    words.progress(done, decisions.length),
+    pending && words.pending(pending),
+  );
   byId("unkept").hidden = reviews.allKept;
-  byId("notice").textContent = "";
+  notify("");
   enable(byId("download"), done > 0);
   if (!reader.decision) return;
   const status = reviews.status(reader.decision);
   const withFacts = hasFacts(currentBounds());
-  const estimate = withFacts ? !status && words.confidence(percent(reader.decision.score)) : words.noFacts;
-  byId("verdict").textContent = [words[status], estimate].filter(Boolean).join(" · ");
-  byId("verdict").className = status ?? "";
+  const { score, unsure, source, pages } = reader.decision;
+  const mark = status ?? (unsure ? "unsure" : "");
+  const estimate = withFacts ? !status && words.confidence(percent(score)) : words.noFacts;
+  byId("verdict").textContent = dotted(words[mark], estimate);
+  byId("verdict").className = mark;
+  // The pages are those of the model's facts, so a correction hides them.
+  const range = status === "corrected" ? "" : [...new Set([pages[0], pages.at(-1)])].join("–");
+  byId("source").textContent = dotted(source, range && words.pages(range));
   enable(byId("confirm"), !status);
   enable(byId("reset"), status !== null);
   enable(byId("no-facts"), withFacts);
@@ -42,7 +61,9 @@ function showChange() {
   reader.show(bounds);
   list.label(reader.decision.key);
   showState();
-  byId("notice").textContent = hasFacts(bounds) ? words.factsRange(bounds[FACTS_START] + 1, bounds[FACTS_END]) : words.noFacts;
+  notify(
+    hasFacts(bounds) ? words.factsRange(bounds[FACTS_START] + 1, bounds[FACTS_END]) : words.noFacts,
+  );
 }
 
 function showAll() {
@@ -73,9 +94,9 @@ function download() {
 async function copyFacts() {
   try {
     await navigator.clipboard.writeText(factsText(reader.decision, currentBounds()));
-    byId("notice").textContent = words.copied;
+    notify(words.copied);
   } catch {
-    byId("notice").textContent = words.notCopied;
+    notify(words.notCopied);
   }
 }
 
@@ -126,17 +147,21 @@ byId("filters").addEventListener("input", () => {
   showState();
 });
 
+// Shortcuts act only from the list or the decision, so that stray typing corrects nothing.
 document.addEventListener("keydown", (event) => {
-  if (!reader.decision || event.altKey || event.target.closest("input, select") || byId("help").matches(":popover-open")) return;
+  if (event.altKey || !event.target.closest("#list, #reader")) return;
   const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
   // The digit row of a French keyboard types other characters.
   const key = event.code.match(/^Digit(\d)$/)?.[1] ?? event.key.toUpperCase();
-  const shortcut = event.ctrlKey || event.metaKey ? `Control+${event.shiftKey ? "Shift+" : ""}${key}` : key;
+  const shortcut =
+    event.ctrlKey || event.metaKey ? `Control+${event.shiftKey ? "Shift+" : ""}${key}` : key;
   const button = Array.from(document.querySelectorAll("[aria-keyshortcuts]")).find(
     (candidate) => candidate.getAttribute("aria-keyshortcuts") === shortcut,
   );
   if (step && event.target.closest("#list")) {
-    openDecision(list.neighbour(step) ?? (list.shown.includes(reader.decision) ? null : list.shown[0]));
+    openDecision(
+      list.neighbour(step) ?? (list.shown.includes(reader.decision) ? null : list.shown[0]),
+    );
     list.focus();
   } else if (step && !event.shiftKey) reader.step(step);
   else if (button) button.click();
@@ -145,9 +170,8 @@ document.addEventListener("keydown", (event) => {
 });
 
 addEventListener("storage", ({ key }) => reviews.follow(key) && showAll());
-// A private window forgets its storage, and nothing tells the page that it is in one.
 addEventListener("beforeunload", (event) => {
-  if (reviews.pending.length) event.preventDefault();
+  if (reviews.atRisk) event.preventDefault();
 });
 
 speak(recall("language") ?? (navigator.language.startsWith("fr") ? "fr" : "en"));
@@ -159,3 +183,4 @@ list.label();
 list.arrange();
 openDecision(list.shown[0]);
 showState();
+reader.focus();

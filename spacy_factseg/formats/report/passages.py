@@ -11,8 +11,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...labels import FACTS, SECTIONS
+from ..records import carried_fields, is_unsure
 
-_SHOWN_APART = {"id", "source", "text"}
 _LONGEST_FIELD = 200
 
 
@@ -21,14 +21,17 @@ def describe(record: Mapping[str, Any]) -> dict[str, Any]:
     sentences = record["sentences"] or ([(0, len(text), None)] if text.strip() else [])
     starts = [start for start, _, _ in sentences]
     cuts = [0, *starts[1:], len(text)]
-    facts = record["facts"]
+    facts = record["facts"][0] if record["facts"] else {}
+    score = _rounded(facts.get("score"))
     identity = f"{name}\n{starts}\n{text}".encode(errors="surrogatepass")
     return {
         "key": hashlib.sha256(identity).hexdigest()[:32],
         "id": name,
         "source": str(record["source"]),
         "fields": _short_fields(record),
-        "score": _rounded(facts[0].get("score")) if facts else None,
+        "score": score,
+        "unsure": is_unsure([score]),
+        "pages": facts.get("pages", []),
         "passages": [text[start:end] for start, end in zip(cuts, cuts[1:], strict=False)],
         "starts": starts,
         "ends": [end for _, end, _ in sentences],
@@ -58,8 +61,8 @@ def _short_fields(record: Mapping[str, Any]) -> list[tuple[str, str]]:
     """Carried fields that fit on a line, such as a date or a court."""
     fields = (
         (str(name), str(value))
-        for name, value in record.items()
-        if name not in _SHOWN_APART and not isinstance(value, list | tuple | dict | bytes | None)
+        for name, value in carried_fields(dict(record)).items()
+        if not isinstance(value, list | tuple | dict | bytes | None)
     )
     return [(name, value) for name, value in fields if 0 < len(value) <= _LONGEST_FIELD]
 

@@ -1,12 +1,11 @@
 // The open decision: its text in sections, the strip of probabilities and the selected sentence.
 const LINE_BREAK = /\r\n|[\r\v\f\u0085\u2028\u2029]/g;
 
-// For display only: at most one empty line in a row.
+// For display only: no empty lines, which pages saved from the web are full of.
 function legible(passage) {
-  return passage.replace(LINE_BREAK, "\n").replace(/\s+/g, (gap) => {
-    const breaks = gap.split("\n").length - 1;
-    return breaks ? "\n".repeat(Math.min(breaks, 2)) : gap;
-  });
+  return passage
+    .replace(LINE_BREAK, "\n")
+    .replace(/\s+/g, (gap) => (gap.includes("\n") ? "\n" : gap));
 }
 
 class Reader {
@@ -19,11 +18,19 @@ class Reader {
   constructor(nudge) {
     for (const [boundary, label] of [...SECTIONS, "OTHER"].entries()) {
       const title = element("h3", {}, element("span"));
-      const section = element("section", { className: label }, title, element("div", { className: "prose", lang: "" }));
+      const section = element(
+        "section",
+        { className: label },
+        title,
+        element("div", { className: "prose", lang: "" }),
+      );
       this.#sections.set(label, section);
       byId("text").append(section);
       if (label === "HEADER" || label === "OTHER") continue;
-      for (const [step, className, arrow] of [[-1, "earlier", "↑"], [1, "later", "↓"]]) {
+      for (const [step, className, arrow] of [
+        [-1, "earlier", "↑"],
+        [1, "later", "↓"],
+      ]) {
         const button = element("button", { className }, arrow);
         onPress(button, () => this.#holdingStill(title, () => nudge(boundary, step)));
         title.append(button);
@@ -32,13 +39,20 @@ class Reader {
   }
 
   open(decision, bounds) {
+    if (byId("text").contains(document.activeElement)) this.focus();
     this.decision = decision;
     this.selected = null;
     byId("name").textContent = decision.id;
-    byId("source").textContent = decision.source;
-    fill(byId("fields"), decision.fields.map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value))));
+    fill(
+      byId("fields"),
+      decision.fields.map(([name, value]) =>
+        element("div", {}, element("dt", {}, name), element("dd", {}, value)),
+      ),
+    );
     this.#sentences = decision.starts.map((_, n) => {
-      const sentence = element("span", { className: "sentence", tabIndex: -1 }, legible(decision.passages[n]));
+      const text = legible(decision.passages[n]).trimStart();
+      const className = text.endsWith("\n") ? "sentence ends-paragraph" : "sentence";
+      const sentence = element("span", { className, tabIndex: -1 }, text);
       sentence.dataset.number = n;
       return sentence;
     });
@@ -57,9 +71,12 @@ class Reader {
 
   show(bounds) {
     this.#bounds = bounds;
-    const parts = bounds ? sectionsOf(bounds) : [{ label: "OTHER", from: 0, to: this.#sentences.length }];
+    const parts = bounds
+      ? sectionsOf(bounds)
+      : [{ label: "OTHER", from: 0, to: this.#sentences.length }];
     const focused = document.activeElement;
-    for (const { label, from, to } of parts) this.#gather(this.#sections.get(label).lastChild, from, to);
+    for (const { label, from, to } of parts)
+      this.#gather(this.#sections.get(label).lastChild, from, to);
     for (const [label, section] of this.#sections) {
       section.hidden = !parts.some((part) => part.label === label);
       section.firstChild.firstChild.textContent = words[label];
@@ -96,7 +113,7 @@ class Reader {
   }
 
   focus() {
-    byId("name").focus({ preventScroll: true });
+    byId("scroller").focus({ preventScroll: true });
   }
 
   // The keyboard enters the text at the boundary most often wrong.
@@ -106,7 +123,9 @@ class Reader {
 
   // Only the sentences that change section are moved.
   #gather(prose, from, to) {
-    const arriving = this.#sentences.slice(from, to).filter((sentence) => sentence.parentNode !== prose);
+    const arriving = this.#sentences
+      .slice(from, to)
+      .filter((sentence) => sentence.parentNode !== prose);
     const first = prose.firstChild;
     for (const sentence of arriving) {
       const precedes = first && Number(sentence.dataset.number) < Number(first.dataset.number);
@@ -118,14 +137,17 @@ class Reader {
   #holdingStill(title, change) {
     const top = title.getBoundingClientRect().top;
     change();
-    if (!title.parentNode.hidden) byId("scroller").scrollTop += title.getBoundingClientRect().top - top;
+    if (!title.parentNode.hidden)
+      byId("scroller").scrollTop += title.getBoundingClientRect().top - top;
   }
 
   #drawStrip(parts) {
     const { probabilities } = this.decision;
     const width = probabilities.length > 200 ? 1 : 0.86;
     const shapes = parts.flatMap(({ label, from, to }) => {
-      const bars = probabilities.slice(from, to).map((p, n) => `M${from + n},100v${-2 - 98 * p}h${width}V100z`);
+      const bars = probabilities
+        .slice(from, to)
+        .map((p, n) => `M${from + n},100v${-2 - 98 * p}h${width}V100z`);
       return [
         shape("rect", { class: label, x: from, width: to - from, height: 100 }),
         shape("path", { class: label, d: bars.join("") }),
@@ -134,14 +156,17 @@ class Reader {
     byId("strip").setAttribute("viewBox", `0 0 ${probabilities.length || 1} 100`);
     byId("strip").replaceChildren(...shapes, shape("rect", { id: "cursor", height: 100 }));
     const keys = parts.map(({ label }) => element("span", { className: label }, words[label]));
-    if (byId("text").querySelector(".ANALYSIS .resumed")) keys.push(element("span", { className: "resumed" }, words.resumed));
+    if (byId("text").querySelector(".ANALYSIS .resumed"))
+      keys.push(element("span", { className: "resumed" }, words.resumed));
     fill(byId("legend"), keys);
   }
 
   #describeSelection() {
     const number = this.selected;
     const chosen = number !== null;
-    byId("selection").textContent = chosen ? words.sentence(number + 1, percent(this.decision.probabilities[number])) : words.hint;
+    byId("selection").textContent = chosen
+      ? words.sentence(number + 1, percent(this.decision.probabilities[number]))
+      : words.hint;
     for (const button of byId("boundaries").querySelectorAll("button")) enable(button, chosen);
     byId("cursor").setAttribute("x", number ?? 0);
     byId("cursor").setAttribute("width", chosen ? 1 : 0);

@@ -57,6 +57,11 @@ class Reviews {
     return this.reviewed.filter(({ key }) => !this.#byKey.get(key).downloaded);
   }
 
+  // The page cannot tell that a download was cancelled, nor that a private window will forget.
+  get atRisk() {
+    return (this.allKept ? this.pending : this.reviewed).length > 0;
+  }
+
   get canUndo() {
     return this.#history.length > 0;
   }
@@ -78,7 +83,8 @@ class Reviews {
   }
 
   markDownloaded() {
-    for (const { key } of this.pending) this.#store(key, { ...this.#byKey.get(key), downloaded: true });
+    for (const { key } of this.pending)
+      this.#store(key, { ...this.#byKey.get(key), downloaded: true });
   }
 
   #change(decision, review) {

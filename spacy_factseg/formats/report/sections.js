@@ -16,7 +16,9 @@ function sectionsOf(bounds) {
 
 // Sections keep their order, so a boundary pushes along those that it passes.
 function moved(bounds, boundary, to) {
-  return bounds.map((at, n) => (n === boundary ? to : n < boundary ? Math.min(at, to) : Math.max(at, to)));
+  return bounds.map((at, n) =>
+    n === boundary ? to : n < boundary ? Math.min(at, to) : Math.max(at, to),
+  );
 }
 
 // Make `sentence` the last of the facts, or the first of another section.

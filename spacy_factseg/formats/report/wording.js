@@ -5,12 +5,13 @@ const WORDING = {
     download: "Télécharger les corrections",
     progress: (done, all) => `Décisions vérifiées\u00a0: ${done} sur ${all}`,
     pending: (count) => `${count} à télécharger`,
-    unkept: "Ce navigateur ne conserve pas vos corrections. Téléchargez-les avant de fermer la page.",
+    unkept:
+      "Ce navigateur ne conserve pas vos corrections. Téléchargez-les avant de fermer la page.",
     decisions: "Décisions",
     search: "Chercher un nom ou un mot",
     order: "Ordre",
-    rising: "Moins sûres d’abord",
-    falling: "Plus sûres d’abord",
+    rising: "Les moins sûres",
+    falling: "Les plus sûres",
     files: "Ordre des fichiers",
     filter: "Afficher",
     all: "Toutes",
@@ -21,6 +22,8 @@ const WORDING = {
     empty: "Ce rapport ne contient aucune décision.",
     confidence: (percent) => `Confiance\u00a0: ${percent}`,
     noFacts: "Sans faits",
+    unsure: "Incertaine",
+    pages: (range) => `faits\u00a0: p.\u00a0${range}`,
     confirmed: "Confirmée",
     corrected: "Corrigée",
     confirm: "Confirmer",
@@ -67,7 +70,8 @@ const WORDING = {
     download: "Download corrections",
     progress: (done, all) => `Decisions reviewed: ${done} of ${all}`,
     pending: (count) => `${count} to download`,
-    unkept: "This browser is not keeping your corrections. Download them before you close the page.",
+    unkept:
+      "This browser is not keeping your corrections. Download them before you close the page.",
     decisions: "Decisions",
     search: "Search for a name or a word",
     order: "Order",
@@ -83,6 +87,8 @@ const WORDING = {
     empty: "This report holds no decision.",
     confidence: (percent) => `Confidence: ${percent}`,
     noFacts: "No facts",
+    unsure: "Unsure",
+    pages: (range) => `facts: p.\u00a0${range}`,
     confirmed: "Confirmed",
     corrected: "Corrected",
     confirm: "Confirm",
@@ -127,15 +133,18 @@ const WORDING = {
 
 let language, words, percentFormat;
 
+// Rounded down, so that a likely boundary does not read as certain.
 const percent = (share) => (share === null ? "–" : percentFormat.format(share));
 
 function speak(chosen) {
   language = document.documentElement.lang = chosen;
   words = WORDING[language];
-  percentFormat = new Intl.NumberFormat(language, { style: "percent" });
+  percentFormat = new Intl.NumberFormat(language, { style: "percent", roundingMode: "floor" });
   document.title = words.title;
-  for (const node of document.querySelectorAll("[data-say]")) node.textContent = words[node.dataset.say];
-  for (const node of document.querySelectorAll("[data-label]")) node.ariaLabel = words[node.dataset.label];
+  for (const node of document.querySelectorAll("[data-say]"))
+    node.textContent = words[node.dataset.say];
+  for (const node of document.querySelectorAll("[data-label]"))
+    node.ariaLabel = words[node.dataset.label];
   byId("search").placeholder = words.search;
   byId("language").lang = language === "fr" ? "en" : "fr";
 }
