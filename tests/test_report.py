@@ -31,7 +31,8 @@ class Page(HTMLParser):
 
 
 def record(text):
-    return dict(id=text, source=text, text=text, note=text, facts=[], sections=[], sentences=[])
+    spans = {"facts": [], "sections": [], "sentences": []}
+    return dict.fromkeys(("id", "source", "text", "note"), text) | spans
 
 
 def written(*records):

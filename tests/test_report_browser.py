@@ -198,6 +198,22 @@ def test_facts_can_be_removed_or_given_where_there_were_none(report):
     assert [span["text"] for span in given["facts"]] == ["Merci."]
 
 
+def test_a_roles_pipelines_runs_of_facts_are_shown_and_kept(report):
+    given = record(sections=[])
+    spans = [{"start": start, "end": end} for start, end, _ in given["sentences"]]
+    given["facts"] = [spans[2] | {"score": 0.95}, spans[6] | {"score": 0.6}]
+    given["roles"] = [
+        s | {"label": "FACTS" if n in (2, 6) else "RATIO"} for n, s in enumerate(spans)
+    ]
+    page = report(given)
+    expect(page.locator("#verdict")).to_have_text("Unsure · Confidence: 60%")
+    expect(page.locator(".fact[data-role=FACTS]")).to_have_text([LINES[2], LINES[6]])
+    press(page, "Confirm")
+    assert [span["text"] for span in corrections(page)[0]["facts"]] == [LINES[2], LINES[6]]
+    place(page, "[2]", "Facts end here")
+    assert [span["text"] for span in corrections(page)[0]["facts"]] == ["\r\n\r\n".join(LINES[2:4])]
+
+
 def test_after_any_edits_the_download_is_what_the_page_shows(report):
     page, chance = report(record()), random.Random(0)
     lines = page.locator(".sentence").all_text_contents()

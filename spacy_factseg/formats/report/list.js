@@ -38,7 +38,7 @@ class DecisionList {
       all: () => true,
       unreviewed: (decision) => !this.#reviews.status(decision),
       reviewed: (decision) => this.#reviews.status(decision),
-      factless: (decision) => !hasFacts(this.#reviews.bounds(decision)),
+      factless: (decision) => !hasFacts(decision, this.#reviews.bounds(decision)),
     }[byId("filter").value];
     const matches = (decision) => {
       const { id, source, fields, passages } = decision;
@@ -68,7 +68,8 @@ class DecisionList {
       const status = this.#reviews.status(decision);
       row.lastChild.className = status ?? (decision.unsure ? "unsure" : "score");
       row.lastChild.textContent =
-        words[status] ?? (hasFacts(decision.bounds) ? percent(decision.score) : words.noFacts);
+        words[status] ??
+        (hasFacts(decision, decision.bounds) ? percent(decision.score) : words.noFacts);
     }
   }
 

@@ -11,6 +11,7 @@ const list = new DecisionList(decisions, reviews, (decision) => {
 
 const dotted = (...phrases) => phrases.filter(Boolean).join(" · ");
 const currentBounds = () => reviews.bounds(reader.decision);
+const editableBounds = () => currentBounds() ?? firstBounds(reader.decision);
 
 let noticeTimer;
 
@@ -38,7 +39,7 @@ function showState() {
   enable(byId("download"), done > 0);
   if (!reader.decision) return;
   const status = reviews.status(reader.decision);
-  const withFacts = hasFacts(currentBounds());
+  const withFacts = hasFacts(reader.decision, currentBounds());
   const { score, unsure, source, pages } = reader.decision;
   const mark = status ?? (unsure ? "unsure" : "");
   const estimate = withFacts ? !status && words.confidence(percent(score)) : words.noFacts;
@@ -61,9 +62,8 @@ function showChange() {
   reader.show(bounds);
   list.label(reader.decision.key);
   showState();
-  notify(
-    hasFacts(bounds) ? words.factsRange(bounds[FACTS_START] + 1, bounds[FACTS_END]) : words.noFacts,
-  );
+  const ranges = factRuns(reader.decision, bounds).map(([from, to]) => `${from + 1}–${to}`);
+  notify(ranges.length ? words.factsRange(ranges.join(", ")) : words.noFacts);
 }
 
 function showAll() {
@@ -102,7 +102,7 @@ async function copyFacts() {
 
 const ACTIONS = {
   confirm: () => review(currentBounds()),
-  "no-facts": () => review(withoutFacts(currentBounds())),
+  "no-facts": () => review(withoutFacts(editableBounds())),
   reset() {
     reviews.withdraw(reader.decision);
     showChange();
@@ -128,7 +128,7 @@ for (const [id, action] of Object.entries(ACTIONS)) onPress(byId(id), action);
 for (const button of document.querySelectorAll("[data-boundary]")) {
   onPress(button, () => {
     const boundary = Number(button.dataset.boundary);
-    review(placed(currentBounds(), boundary, reader.selected, reader.decision.starts.length));
+    review(placed(editableBounds(), boundary, reader.selected));
     reader.reveal(reader.selected, "nearest");
   });
 }

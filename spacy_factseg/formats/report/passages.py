@@ -21,9 +21,13 @@ def describe(record: Mapping[str, Any]) -> dict[str, Any]:
     sentences = record["sentences"] or ([(0, len(text), None)] if text.strip() else [])
     starts = [start for start, _, _ in sentences]
     cuts = [0, *starts[1:], len(text)]
-    facts = record["facts"][0] if record["facts"] else {}
-    score = _rounded(facts.get("score"))
-    identity = f"{name}\n{starts}\n{text}".encode(errors="surrogatepass")
+    facts = record["facts"]
+    scores = (_rounded(span.get("score")) for span in facts)
+    score = min((score for score in scores if score is not None), default=None)
+    bounds = _bounds(record["sections"], starts)
+    # A roles pipeline gives no sections, and facts in any number of runs.
+    runs = [] if bounds else [_indices(span, starts) for span in facts]
+    identity = f"{name}\n{starts}\n{runs}\n{text}".encode(errors="surrogatepass")
     return {
         "key": hashlib.sha256(identity).hexdigest()[:32],
         "id": name,
@@ -31,12 +35,13 @@ def describe(record: Mapping[str, Any]) -> dict[str, Any]:
         "fields": _short_fields(record),
         "score": score,
         "unsure": is_unsure([score]),
-        "pages": facts.get("pages", []),
+        "pages": sorted({page for span in facts for page in span.get("pages") or ()}),
         "passages": [text[start:end] for start, end in zip(cuts, cuts[1:], strict=False)],
         "starts": starts,
         "ends": [end for _, end, _ in sentences],
         "probabilities": [_rounded(probability) for _, _, probability in sentences],
-        "bounds": _bounds(record["sections"], starts),
+        "bounds": bounds,
+        "runs": runs,
         "resumed": [_indices(span, starts) for span in record.get("facts_resumed") or ()],
         "roles": [(*_indices(span, starts), span["label"]) for span in record.get("roles") or ()],
     }

@@ -56,16 +56,23 @@ class Reader {
       sentence.dataset.number = n;
       return sentence;
     });
-    for (const [from, to] of decision.resumed) {
-      for (let n = from; n < to; n++) this.#sentences[n].classList.add("resumed");
+    for (const [className, runs] of [
+      ["resumed", decision.resumed],
+      ["fact", decision.runs],
+    ]) {
+      for (const sentence of runs.flatMap((run) => this.#sentences.slice(...run)))
+        sentence.classList.add(className);
     }
-    for (const [from, to, role] of decision.roles) {
-      if (from < to) this.#sentences[from].dataset.role = role;
+    for (const [n, [from, to, role]] of decision.roles.entries()) {
+      if (from < to && role !== decision.roles[n - 1]?.[2])
+        this.#sentences[from].dataset.role = role;
     }
     for (const section of this.#sections.values()) section.lastChild.replaceChildren();
     this.show(bounds);
     byId("scroller").scrollTop = 0;
-    if (hasFacts(bounds)) this.#sections.get("FACTS").scrollIntoView({ block: "start" });
+    byId("text")
+      .querySelector(".FACTS:not([hidden]), .OTHER .fact")
+      ?.scrollIntoView({ block: "start" });
     if (this.#sentences.length) this.#sentences[this.#entry].tabIndex = 0;
   }
 
@@ -86,7 +93,10 @@ class Reader {
     }
     if (focused.matches(".sentence")) focused.focus({ preventScroll: true });
     else if (focused.closest("section[hidden]")) this.focus();
-    this.#drawStrip(parts);
+    const runs = bounds
+      ? []
+      : this.decision.runs.map(([from, to]) => ({ label: "FACTS", from, to }));
+    this.#drawStrip([...parts, ...runs]);
     this.#describeSelection();
   }
 
@@ -118,7 +128,7 @@ class Reader {
 
   // The keyboard enters the text at the boundary most often wrong.
   get #entry() {
-    return hasFacts(this.#bounds) ? this.#bounds[FACTS_END] - 1 : 0;
+    return (factRuns(this.decision, this.#bounds).at(-1)?.[1] ?? 1) - 1;
   }
 
   // Only the sentences that change section are moved.
@@ -155,7 +165,9 @@ class Reader {
     });
     byId("strip").setAttribute("viewBox", `0 0 ${probabilities.length || 1} 100`);
     byId("strip").replaceChildren(...shapes, shape("rect", { id: "cursor", height: 100 }));
-    const keys = parts.map(({ label }) => element("span", { className: label }, words[label]));
+    const keys = [...new Set(parts.map(({ label }) => label))].map((label) =>
+      element("span", { className: label }, words[label]),
+    );
     if (byId("text").querySelector(".ANALYSIS .resumed"))
       keys.push(element("span", { className: "resumed" }, words.resumed));
     fill(byId("legend"), keys);

@@ -1,10 +1,15 @@
 // Section n covers the sentences from bounds[n] up to bounds[n + 1]. A text with no sections has
-// null bounds.
+// null bounds, and its facts, if any, are the decision's `runs` of sentences.
 const SECTIONS = ["HEADER", "FACTS", "ANALYSIS", "RULING", "ANNEX"];
 const FACTS_START = 1;
 const FACTS_END = 2;
 
-const hasFacts = (bounds) => bounds !== null && bounds[FACTS_START] < bounds[FACTS_END];
+function factRuns(decision, bounds) {
+  if (bounds === null) return decision.runs;
+  return bounds[FACTS_START] < bounds[FACTS_END] ? [[bounds[FACTS_START], bounds[FACTS_END]]] : [];
+}
+
+const hasFacts = (decision, bounds) => factRuns(decision, bounds).length > 0;
 const sameBounds = (a, b) => String(a) === String(b);
 
 function sectionsOf(bounds) {
@@ -21,9 +26,13 @@ function moved(bounds, boundary, to) {
   );
 }
 
+// Where editing starts from in a text with no sections: one block of facts, over all its runs.
+function firstBounds({ runs, starts: { length } }) {
+  return [0, runs[0]?.[0] ?? 0, runs.at(-1)?.[1] ?? 0, length, length, length];
+}
+
 // Make `sentence` the last of the facts, or the first of another section.
-function placed(bounds, boundary, sentence, count) {
-  bounds ??= [0, 0, 0, count, count, count];
+function placed(bounds, boundary, sentence) {
   // Whichever end of the facts is placed, that sentence is among them.
   if (boundary <= FACTS_END) {
     const start = boundary === FACTS_START ? sentence : Math.min(bounds[FACTS_START], sentence);
@@ -34,24 +43,30 @@ function placed(bounds, boundary, sentence, count) {
   return moved(holding, boundary, sentence);
 }
 
-const withoutFacts = (bounds) => bounds && moved(bounds, FACTS_END, bounds[FACTS_START]);
+const withoutFacts = (bounds) => moved(bounds, FACTS_END, bounds[FACTS_START]);
 
 function factsText(decision, bounds) {
-  return decision.passages.slice(bounds[FACTS_START], bounds[FACTS_END]).join("").trim();
+  const runs = factRuns(decision, bounds).map((run) =>
+    decision.passages
+      .slice(...run)
+      .join("")
+      .trim(),
+  );
+  return runs.join("\n\n");
 }
 
 // One line of the corrections file.
 function correction(decision, bounds) {
   const text = decision.passages.join("");
+  const codePoints = Array.from(text); // as Python counts
+  const offsets = (from, to) => ({ start: decision.starts[from], end: decision.ends[to - 1] });
   const sections = sectionsOf(bounds).map(({ label, from, to }) => ({
     label,
-    start: decision.starts[from],
-    end: decision.ends[to - 1],
+    ...offsets(from, to),
   }));
-  const facts = sections
-    .filter(({ label }) => label === "FACTS")
-    // Array.from counts code points, as Python does.
-    .map(({ start, end }) => ({ start, end, text: Array.from(text).slice(start, end).join("") }));
+  const facts = factRuns(decision, bounds)
+    .map((run) => offsets(...run))
+    .map(({ start, end }) => ({ start, end, text: codePoints.slice(start, end).join("") }));
   const line = JSON.stringify({ id: decision.id, source: decision.source, text, facts, sections });
   // Some programs end a line at these.
   const escape = (character) => "\\u" + character.charCodeAt(0).toString(16).padStart(4, "0");
