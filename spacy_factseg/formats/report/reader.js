@@ -119,7 +119,8 @@ class Reader {
   }
 
   step(by) {
-    this.reveal(this.selected === null ? this.#entry : this.selected + by, "nearest");
+    if (this.selected === null) this.reveal(this.#entry, "center");
+    else this.reveal(this.selected + by, "nearest");
   }
 
   focus() {
