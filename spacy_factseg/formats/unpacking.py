@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from importlib import import_module
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import IO, Any
 
 from ..errors import FactsegError
@@ -48,7 +48,7 @@ class Unpacker:
             if isinstance(file, Problem):
                 yield file
                 continue
-            name = file.source.replace("\\", "/").rpartition("/")[2]
+            name = PurePath(file.source).name
             stem, kind = kinds.split_name(name)
             if kind in kinds.DOCUMENTS:
                 self._finished_bytes += file.size

@@ -1,7 +1,7 @@
 """List the files under the paths that a user gave."""
 
 # pathlib would respell what the user typed, and is slow over a million files.
-# ruff: noqa: PTH
+# ruff: noqa: PTH109, PTH113, PTH114, PTH116, PTH118, PTH119, PTH208
 
 import os
 import stat

@@ -83,7 +83,8 @@ def _read_page(page: Any) -> Page:
             # What runs across the page's text is a watermark or a stamp in the margin.
             if math.cos(math.radians(angle) - glyphs.turn) > 0.98:
                 line = glyphs.line(match)
-                if not (lines and lines[-1].absorb(line)):
+                spaced = " " in glyphs.text[max(0, match.start() - 3) : match.start()]
+                if not (lines and lines[-1].absorb(line, spaced)):
                     lines.append(line)
     left, bottom, right, top = page.get_bbox()
     low, high = sorted([glyphs.upright(left, bottom)[1], glyphs.upright(right, top)[1]])
@@ -131,7 +132,7 @@ class _Glyphs:
             for number in _FOOTNOTE_CALL.finditer(text)
             if self._size(first + number.start(1)) < 0.85 * size
         ]
-        left, right = self._origin(first)[0], self._origin(last)[0] + size / 2
+        left, right = self._origin(first)[0], self._origin(last)[0] + sizes[last] / 2
         text = text.replace("\ufffe", "-")
         if not text.isascii():
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -19,7 +19,7 @@ class Line:
     size: float
     raised: list[tuple[int, int, int]] = field(default_factory=list)  # start, end, number
 
-    def absorb(self, other: "Line") -> bool:
+    def absorb(self, other: "Line", spaced: bool) -> bool:
         """Take in what continues this line: PDFium breaks at superscripts and table cells."""
         size = max(self.size, other.size)
         if abs(self.y - other.y) > 0.7 * size or other.left < self.right - size:
@@ -27,8 +27,7 @@ class Line:
         if self.text.isdecimal() and self.size < 0.85 * size:
             self.raised = [(0, len(self.text), int(self.text))]
         end = len(self.text)
-        touches = other.left - self.right < 0.25 * min(self.size, other.size)
-        self.text += "" if touches or other.text[0] in ".," else " "
+        self.text += " " if spaced or other.left - self.right > 0.25 * size else ""
         if other.text.isdecimal() and other.size < 0.85 * size:
             self.raised.append((end, len(self.text) + len(other.text), int(other.text)))
         self.raised += [(a + len(self.text), b + len(self.text), n) for a, b, n in other.raised]
@@ -120,6 +119,6 @@ def _wraps(above: Line, below: Line, left: float, right: float) -> bool:
         return False
     first_word = below.text.split(" ", 1)[0]
     needed = (len(first_word) + 1) * (below.right - below.left) / len(below.text)
-    slack = 0.02 if closed else 0.15
-    is_long = above.right - above.left > 0.5 * (right - left) and len(above.text) > 30
+    slack, shortest = (0.02, 50) if closed else (0.15, 30)
+    is_long = above.right - above.left > 0.5 * (right - left) and len(above.text) > shortest
     return is_long and above.right + needed > right - slack * (right - left)

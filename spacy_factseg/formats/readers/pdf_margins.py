@@ -41,14 +41,17 @@ def drop_running_lines(pages: list[Page]) -> None:
             if (other.y - line.y) * (-1 if at_top else 1) > 1
         ]
         outermost = min(page.top - line.y, line.y - page.bottom) < 0.06 * (page.top - page.bottom)
-        is_small = line.size < 0.93 * size
+        signs = [
+            outermost and bool(re.search(r"\d", line.text)),
+            line.size < 0.93 * size,
+            min(inwards, default=0) > 1.4 * spacing,
+        ]
         return (
             len(pages) <= 2
             and (number > 1 or not at_top)
-            and min(inwards, default=0) > 1.4 * spacing
             and not PARAGRAPH_NUMBER.match(line.text)
             and not line.text.endswith((".", ";", ":", ","))
-            and ((outermost and bool(re.search(r"\d", line.text))) or is_small)
+            and sum(signs) >= 2
         )
 
     for number, (page, pair) in enumerate(zip(pages, edges, strict=True), 1):

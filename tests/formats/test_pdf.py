@@ -1,0 +1,130 @@
+import io
+
+import pypdfium2
+import pytest
+from PIL import Image
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+from .sample_files import FACTS, TEXT, as_pdf, paragraphs
+
+LONG = "\n".join(f"[{n}] {FACTS[n % 3][4:]} {FACTS[(n + 1) % 3][4:]}" for n in range(1, 41))
+SHORT = "\n".join(paragraphs(LONG)[:14])  # two pages
+
+
+def running_lines(canvas, page):
+    canvas.setFont("Helvetica", 11)
+    if page > 1:
+        canvas.drawString(72, 800, "500-22-123456-190")
+        canvas.drawRightString(520, 800, f"PAGE : {page}")
+    canvas.drawCentredString(300, 40, f"- {page} -")
+
+
+def small_footer(canvas, page):
+    canvas.setFont("Helvetica", 8)
+    canvas.drawString(72, 810, "Gestion Bellerive inc. c. Lacœur")
+    canvas.drawString(72, 45, "Copie téléchargée le 3 mai 2024")
+    canvas.drawString(72, 30, f"Page {page} sur 9")
+
+
+def margin_stamp(canvas, page):
+    canvas.saveState()
+    canvas.rotate(90)
+    canvas.drawString(400, -580, "2023 QCTAL 12345 (CanLII)")
+    canvas.restoreState()
+
+
+@pytest.mark.parametrize("text", [TEXT, SHORT, LONG], ids=["1 page", "2 pages", "4 pages"])
+@pytest.mark.parametrize("decorate", [None, running_lines, margin_stamp])
+def test_only_the_body_is_read(text_of, text, decorate):
+    assert paragraphs(text_of("a.pdf", as_pdf(text, decorate=decorate))) == paragraphs(text)
+
+
+@pytest.mark.parametrize("text", [SHORT, LONG], ids=["2 pages", "4 pages"])
+def test_headers_and_footers_of_several_lines(text_of, text):
+    assert paragraphs(text_of("a.pdf", as_pdf(text, decorate=small_footer))) == paragraphs(text)
+
+
+def test_a_sentence_repeated_in_the_body_is_no_header(text_of):
+    text = "\n".join(["Le locataire n’a pas payé le loyer."] * 100)
+    assert paragraphs(text_of("a.pdf", as_pdf(text))) == paragraphs(text)
+
+
+def test_footnotes_and_their_calls_are_left_out(text_of):
+    def notes(canvas, page):
+        canvas.setFont("Helvetica", 8)
+        lines = {
+            1: ["1 Code civil du Québec, art. 1971.", "2 Voir Tremblay c. Roy, où le juge écrit"],
+            2: ["que le retard suffit.", "3. Pièce P-3."],
+        }
+        for index, line in enumerate(lines.get(page, [])):
+            canvas.drawString(72, 80 - 10 * index, line)
+        running_lines(canvas, page)
+
+    lines = paragraphs(LONG)
+    lines[0] = lines[0].replace("bail", "bail^1^", 1)
+    lines[1] += "^2^"
+    lines[14] = lines[14].replace("loyer", "loyer^3^", 1)
+    text = text_of("a.pdf", as_pdf("\n".join(lines), decorate=notes, bottom=110))
+    assert paragraphs(text) == paragraphs(LONG)
+
+
+def drawn(*pages):
+    """Each page is a list of (size, text) lines, with None for an image that covers it."""
+    stream = io.BytesIO()
+    canvas = Canvas(stream)
+    for lines in pages:
+        for index, line in enumerate(lines):
+            if line is None:
+                canvas.drawImage(ImageReader(Image.new("L", (20, 20), 200)), 0, 0, 595, 842)
+            else:
+                canvas.setFont("Helvetica", line[0])
+                canvas.drawString(72, 700 - 14 * index, line[1])
+        canvas.showPage()
+    canvas.save()
+    return stream.getvalue()
+
+
+BODY = [(11, line[:80] + ".") for line in FACTS * 3]
+
+
+def test_a_quotation_in_small_print_is_no_footnote(text_of):
+    quotation = "1971. Le locateur peut obtenir la résiliation du bail."
+    assert text_of("a.pdf", drawn([*BODY, (9, quotation)])).endswith(quotation)
+
+
+def test_hyphens_at_line_ends(text_of):
+    lines = ["Le locataire demande que le loca-", "taire voisin paie des dommages-", "intérêts."]
+    assert text_of("a.pdf", drawn([(11, line) for line in lines])) == (
+        "Le locataire demande que le locataire voisin paie des dommages-intérêts."
+    )
+
+
+@pytest.mark.parametrize("count", [1, 3])
+@pytest.mark.parametrize("stamp", [[], [(9, "Copie certifiée conforme, greffe de Montréal")]])
+def test_a_scan_is_refused_even_with_a_stamp(cause_of, count, stamp):
+    assert cause_of("a.pdf", drawn(*[[None, *stamp]] * count)).startswith("scanned:")
+
+
+def test_scanned_pages_among_others_are_refused(cause_of):
+    assert "from page 2" in cause_of("a.pdf", drawn(BODY, [None]))
+
+
+def test_a_scan_with_ocr_is_read(text_of):
+    assert text_of("a.pdf", drawn([None, *BODY], [None, (11, "Le greffier.")])).endswith("fier.")
+
+
+def test_encryption(text_of, cause_of):
+    from reportlab.lib.pdfencrypt import StandardEncryption
+
+    assert "encrypted" in cause_of("a.pdf", as_pdf(TEXT, encrypt="secret"))
+    no_printing = StandardEncryption("", "owner", canPrint=0)
+    assert paragraphs(text_of("a.pdf", as_pdf(TEXT, encrypt=no_printing))) == paragraphs(TEXT)
+
+
+def test_page_starts(read):
+    data = as_pdf(LONG)
+    (decision,), _ = read("a.pdf", data)
+    pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(data)]
+    assert len(pages) > 2
+    assert [decision.text[at : at + 8] for at in decision.page_starts] == [p[:8] for p in pages]

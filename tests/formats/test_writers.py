@@ -1,0 +1,158 @@
+import csv
+import datetime
+import decimal
+import io
+import json
+
+import pyarrow.parquet
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+from spacy.tokens import DocBin, SpanGroup
+
+from spacy_factseg.formats import Decision
+from spacy_factseg.formats.records import to_record
+from spacy_factseg.formats.writers import shards, spreadsheet, writer_for
+
+BLANK = spacy.blank("xx")
+
+
+def annotated(text="Entête. Le bail. Donc.", facts=(8, 16), pages=(), score=0.95, **fields):
+    doc = BLANK(text)
+    spans = [doc.char_span(*facts, "FACTS", alignment_mode="expand")] if facts else []
+    doc.spans["facts"] = SpanGroup(doc, attrs={"scores": [score] * len(spans)}, spans=spans)
+    doc.spans["sections"] = spans
+    return Decision("a", "a.txt", text, fields, list(pages)), doc
+
+
+def written(suffix, *pairs, **options):
+    """Each pair is a batch of its own, as the types and columns of batches may differ."""
+    writer, stream = writer_for(suffix), io.BytesIO()
+    writer.write((writer.encode([pair]) for pair in pairs), stream, **options)
+    return stream.getvalue()
+
+
+def csv_rows(*pairs, separator=","):
+    data = written(".csv", *pairs, separator=separator)
+    assert data.startswith(b"\xef\xbb\xbf")
+    lines = io.StringIO(data.decode("utf-8-sig"), newline="")
+    return list(csv.DictReader(lines, delimiter=separator))
+
+
+def parquet_rows(*pairs):
+    return pyarrow.parquet.read_table(io.BytesIO(written(".parquet", *pairs))).to_pylist()
+
+
+def test_the_record():
+    assert to_record(*annotated(court="TAL")) == {
+        "id": "a",
+        "source": "a.txt",
+        "text": "Entête. Le bail. Donc.",
+        "facts": [{"start": 8, "end": 16, "text": "Le bail.", "score": 0.95}],
+        "sections": [{"start": 8, "end": 16, "label": "FACTS"}],
+        "court": "TAL",
+    }
+
+
+@pytest.mark.parametrize(
+    "starts, pages", [([0], [1]), ([0, 8, 16], [2]), ([0, 10, 17], [1, 2]), ([0, 8, 8], [3])]
+)
+def test_facts_carry_their_pages(starts, pages):
+    assert to_record(*annotated(pages=starts))["facts"][0]["pages"] == pages
+
+
+def test_clashing_fields_are_renamed():
+    record = to_record(*annotated(source="jurica", input_source="x", roles=[1]))
+    assert (record["source"], record["input_source"]) == ("a.txt", "x")
+    assert (record["input_input_source"], record["input_roles"]) == ("jurica", [1])
+
+
+def test_json_lines_are_strict_and_one_to_a_line():
+    fields = {"n": float("nan"), "day": datetime.date(2020, 1, 2), "big": 10**30}
+    (line,) = written(".jsonl", annotated("a\u2028b\x85c", None, **fields)).decode().splitlines()
+    record = json.loads(line, parse_constant=pytest.fail)
+    assert [record[name] for name in ("text", *fields)] == [
+        "a\u2028b\x85c",
+        None,
+        "2020-01-02",
+        10**30,
+    ]
+
+
+@given(st.text("=+-@\t\r\n a1,;\"'", min_size=1), st.sampled_from(",;"))
+def test_no_cell_is_a_formula(text, separator):
+    (row,) = csv_rows(
+        annotated(text + "(x)", (0, len(text) + 3), **{"=n": text + "x"}), separator=separator
+    )
+    assert row["facts"] in (text + "(x)", f"'{text}(x)")
+    assert not any(cell.lstrip()[:1] in tuple("=+-@") for cell in [*row, *row.values()])
+
+
+def test_long_facts_go_on_in_further_columns():
+    text = "bail " * 14_000 + "fin"
+    short, long = csv_rows(annotated(), annotated(text, (0, len(text))))
+    assert long["facts"] + long["facts (2)"] + long["facts (3)"] == text
+    assert max(map(len, long.values())) <= 32_767 and short["facts (2)"] == ""
+
+
+def test_csv_has_the_columns_of_every_row():
+    first, second = csv_rows(annotated(pages=[0, 10]), annotated(facts=None, end="x", n=-2))
+    assert (first["score"], first["pages"], first["n"]) == ("0.95", "p. 1, p. 2", "")
+    assert (second["facts"], second["end"], second["input_end"], second["n"]) == ("", "", "x", "-2")
+
+
+@pytest.mark.parametrize("point, expected", [(".", b'"0.95","8"'), (",", b'"0,95";"8"')])
+def test_csv_follows_the_regional_settings(monkeypatch, point, expected):
+    monkeypatch.setattr(spreadsheet.locale, "localeconv", lambda: {"decimal_point": point})
+    assert expected in written(".csv", annotated())
+
+
+@pytest.mark.parametrize(
+    "values, expected",
+    [
+        ([None, datetime.date(2020, 1, 2)], None),
+        ([[], ["a"]], None),
+        ([1, 2.5], None),
+        ([decimal.Decimal("1.5"), decimal.Decimal("100.25")], None),
+        ([{"a": 1}, {"b": 2}], [{"a": 1, "b": None}, {"a": None, "b": 2}]),
+        ([1, "un"], ["1", '"un"']),
+        ([{}, {}], ["{}", "{}"]),
+        ([2**60 + 1, 0.5], [str(2**60 + 1), "0.5"]),
+    ],
+)
+def test_parquet_keeps_types_or_else_json(values, expected):
+    rows = parquet_rows(*(annotated(field=value) for value in values), annotated(facts=None))
+    assert [row["field"] for row in rows] == [*(expected or values), None]
+    assert rows[0]["facts"][0]["text"] == "Le bail." and rows[2]["facts"] == []
+
+
+@pytest.mark.parametrize("suffix", shards.SHARD_SUFFIXES)
+def test_shards_hold_every_record_in_order(monkeypatch, tmp_path, suffix):
+    monkeypatch.setattr(shards, "SHARD_BYTES", 1)
+    monkeypatch.setattr("spacy_factseg.formats.writers.parquet._ROW_GROUP_BYTES", 1)
+    chunks = (writer_for(suffix).encode([annotated(n=n)]) for n in (None, 1, 2))
+    shards.write_shards(chunks, tmp_path, suffix)
+    files = sorted(tmp_path.iterdir())
+    assert len(files) == 3
+    if suffix == ".parquet":
+        assert pyarrow.parquet.read_table(tmp_path)["n"].to_pylist() == [None, 1, 2]
+    else:
+        assert [json.loads(file.read_bytes())["n"] for file in files] == [None, 1, 2]
+
+
+def test_docbin_keeps_spans_scores_and_fields():
+    data = written(".spacy", annotated(), annotated(facts=None, source="x", big=[10**30]))
+    first, second = DocBin().from_bytes(data).get_docs(BLANK.vocab)
+    assert first.spans["facts"][0].text == "Le bail."
+    assert first.spans["facts"].attrs["scores"] == [0.95]
+    assert (second.user_data["source"], second.user_data["input_source"]) == ("a.txt", "x")
+
+
+def test_readable_text():
+    pairs = annotated(pages=[0, 10], score=0.899), annotated("\x1b[2J <script>", (0, 13))
+    assert written(".txt", *pairs, annotated(facts=None)).decode() == (
+        "== a.txt\n[Facts, pages 1-2, score 0.89, unsure]\nLe bail.\n\n"
+        "== a.txt\n[Facts, score 0.95]\n\ufffd[2J <script>\n\n"
+        "== a.txt\nNo facts found.\n\n"
+    )
