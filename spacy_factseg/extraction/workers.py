@@ -19,6 +19,7 @@ from .extractor import Extractor
 
 _BATCHES_A_WORKER = 4  # in flight at once; fewer than this are not worth a process
 _WORKER_BYTES = 1 << 30
+_START_METHOD = "fork" if sys.platform == "linux" else "spawn"  # only Linux forks safely
 
 _extractor: Extractor  # in a worker
 
@@ -53,11 +54,9 @@ def usable_cores() -> int:
 
 
 def _run_in_pool(extractor: Extractor, batches: Iterator[Batch], count: int) -> Iterator[Result]:
-    # Forked workers share the libraries and weights loaded here. Only Linux forks safely.
-    fork = sys.platform == "linux"
-    if fork:
-        extractor.load()
-    context = multiprocessing.get_context("fork" if fork else "spawn")
+    if _START_METHOD == "fork":
+        extractor.load()  # the workers share the libraries and weights loaded here
+    context = multiprocessing.get_context(_START_METHOD)
     pool = ProcessPoolExecutor(count, context, _start_worker, (extractor,))
     running: deque[Future[Result]] = deque()
     try:
