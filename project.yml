@@ -46,8 +46,8 @@ commands:
     help: "Score it on the test split, whose headings are removed"
     script:
       - >-
-        python -m spacy benchmark accuracy "training/${vars.config}/model-best" corpus/test.spacy
-        --output "metrics/${vars.config}.json"
+        python -m spacy_factseg evaluate "training/${vars.config}/model-best" corpus/test.spacy
+        -o "metrics/${vars.config}.json" --gpu-id ${vars.gpu_id}
 
   - name: package
     help: "Build its wheel under packages/"

@@ -1,0 +1,85 @@
+"""`factseg evaluate`"""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..errors import FactsegError
+from ..loading import load_pipeline
+from .app import app
+from .corpus_options import AnalysisHeading, FactsHeading, Headings, TextField, heading_finder
+
+_PICTURES = (".png", ".svg", ".pdf")
+
+
+@app.command()
+def evaluate(
+    model: Annotated[str, typer.Argument(help="An installed pipeline, or a folder.")],
+    corpus: Annotated[
+        Path, typer.Argument(help="Decisions with headings, corrected output, or a .spacy file.")
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="A .json file for the figures; - prints them as JSON."),
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(help="A .png, .svg or .pdf file for the bar plots.")
+    ] = None,
+    worst: Annotated[int, typer.Option(min=0, help="How many of the worst to list.")] = 10,
+    keep_headings: Annotated[
+        bool, typer.Option("--keep-headings", help="Let the pipeline see the headings.")
+    ] = False,
+    facts_heading: FactsHeading = None,
+    analysis_heading: AnalysisHeading = None,
+    headings: Headings = None,
+    text_field: TextField = "text",
+    gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for none.")] = -1,
+) -> None:
+    """Measure a pipeline on labelled decisions, with their headings removed."""
+    _check_outputs(corpus, output, plot)
+
+    from spacy.cli._util import setup_gpu
+
+    from ..corpus.gold_standard import read_gold_standard
+    from ..evaluation.offsets import describe_facts, evaluate_facts
+
+    if plot:
+        from ..evaluation.plots import plot_offsets
+
+    setup_gpu(gpu_id, silent=True)
+    nlp = load_pipeline(model)
+    find_headings = heading_finder(facts_heading, analysis_heading, headings)
+    texts = read_gold_standard(corpus, find_headings, text_field, partial(_say, err=True))
+    if not keep_headings:
+        texts = [text.without_headings() for text in texts]
+    result = evaluate_facts(nlp, texts, worst)
+    _report(result, describe_facts(result), output)
+    if plot:
+        plot_offsets({"Decisions": result["offsets"]}, plot)
+
+
+def _check_outputs(corpus: Path, output: Path | None, plot: Path | None) -> None:
+    if output and str(output) != "-":
+        if output.suffix.lower() != ".json" or output.is_dir():
+            raise FactsegError(f"--output takes a .json file or -, not {output}.")
+        if output.exists() and output.resolve().is_relative_to(corpus.resolve()):
+            raise FactsegError(f"{output} is in the corpus. Write the figures somewhere else.")
+    if plot and (plot.suffix.lower() not in _PICTURES or plot.is_dir()):
+        raise FactsegError(f"--plot takes a {', '.join(_PICTURES)} file, not {plot}.")
+
+
+def _say(text: str, err: bool = False) -> None:
+    from ..formats.writers.readable import without_controls
+
+    typer.echo(without_controls(text), err=err)
+
+
+def _report(result: dict[str, Any], description: str, output: Path | None) -> None:
+    as_json = json.dumps(result, indent=1)
+    _say(as_json if str(output) == "-" else description)
+    if output and str(output) != "-":
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_text(f"{as_json}\n")
