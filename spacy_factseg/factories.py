@@ -21,6 +21,12 @@ def create_tokenizer() -> Callable[[Language], Tokenizer]:
     return lambda nlp: FrenchTokenizer(nlp.vocab)
 
 
+def create_english_tokenizer() -> Callable[[Language], Tokenizer]:
+    from .pipeline.english import EnglishTokenizer
+
+    return lambda nlp: EnglishTokenizer(nlp.vocab)
+
+
 def allow_long_decisions() -> Callable[[Language], Language]:
     """spaCy's `max_length` guards parsers' memory. Ours grows slowly, and judgments are long."""
 
@@ -90,3 +96,20 @@ def make_segmenter(
     from .pipeline.segmenter import Segmenter
 
     return Segmenter(name, decoder, scorer)
+
+
+@Language.factory(
+    "factseg_roles",
+    assigns=["doc.spans"],
+    default_config={
+        "facts_labels": ["FACTS", "FAC", "Facts", "FAITS", "Faits", "faits"],
+        "scorer": {"@scorers": "spacy_factseg.RolesScorer.v1"},
+    },
+    default_score_weights={"roles_macro_f": 0.5, "roles_weighted_f": 0.5},
+)
+def make_role_segmenter(
+    nlp: Language, name: str, facts_labels: list[str], scorer: Callable[..., Any] | None
+) -> Pipe:
+    from .pipeline.roles import RoleSegmenter
+
+    return RoleSegmenter(name, facts_labels, scorer)

@@ -1,6 +1,7 @@
 """Output layers: from hidden states to label probabilities, and the loss that trains them."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -31,6 +32,10 @@ class SoftmaxHead(nn.Module):
 
     def probabilities(self, scores: Tensor, lengths: Tensor) -> Tensor:
         return scores.softmax(dim=2)
+
+    def split_path(self, rows: Any) -> tuple[Any, Any]:
+        """One document's rows as label probabilities and, if the head adds one, its best path."""
+        return rows, None
 
     def loss(self, scores: Tensor, lengths: Tensor, allowed: Tensor) -> Tensor:
         """Minus the log-probability of the labels that `allowed` admits."""

@@ -91,9 +91,9 @@ class SentenceTagger(BatchPipe, TrainablePipe):
         return probabilities
 
     def set_annotations(self, docs: Sequence[Doc], probabilities: list[Any]) -> None:
-        labels = self.labels
+        labels, head = self.labels, torch_module(self.model).head
         for doc, rows in zip(docs, probabilities, strict=True):
-            set_tags(doc, SentenceTags(get_vectors(doc).offsets, labels, rows))
+            set_tags(doc, SentenceTags(get_vectors(doc).offsets, labels, *head.split_path(rows)))
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         self.set_annotations(docs, self.predict(docs))

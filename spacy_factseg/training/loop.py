@@ -54,6 +54,8 @@ def train_pipeline(
     nlp = init_nlp(overridden(config, steps | dict(overrides or {})), use_gpu=use_gpu)
     if base is not None:
         for name in _TRAINED_PARTS:
+            if not set(nlp.pipe_labels.get(name, ())) <= set(base.pipe_labels.get(name, ())):
+                continue  # the base's tagger would bring its own labels in place of the corpus's
             weights = base.get_pipe(name).to_bytes(exclude=["vocab"])  # type: ignore[attr-defined]
             nlp.get_pipe(name).from_bytes(weights)  # type: ignore[attr-defined]
     output.mkdir(parents=True, exist_ok=True)
