@@ -6,6 +6,7 @@ again after a worker's death cannot be written twice.
 
 import logging
 import pickle
+import warnings
 from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -75,6 +76,8 @@ def _configure(context: Any) -> None:
     context.target_max_block_size = _BLOCK_BYTES
     context.enable_progress_bars = context.print_on_execution_start = False
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+    # Ray counts the groups of files, not the many blocks that one large file gives.
+    warnings.filterwarnings("ignore", "The minimum number of concurrent actors")
 
 
 def _actor_count(resources: dict[str, float], asked: int | None, gpus: float) -> int:

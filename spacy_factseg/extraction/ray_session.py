@@ -25,6 +25,7 @@ def private_environment(home: Path) -> dict[str, str]:
         **dict.fromkeys(_HOME_VARIABLES, str(home)),
         "PYTHONUSERBASE": site.getuserbase(),
         "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_USAGE_STATS_REPORT_URL": "",  # else a head node may report that reporting is off
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on any system, 0 means loopback only
         "RAY_AUTH_MODE": "token",  # else any user of the machine could run code through it
         "RAY_AUTH_TOKEN": secrets.token_hex(32),
@@ -43,6 +44,8 @@ def connect(address: str) -> Iterator[Any]:
             # Workers get the real home back, for the caches that pipelines keep there.
             real_home = {name: os.environ.get(name, str(Path.home())) for name in _HOME_VARIABLES}
             options = {"include_dashboard": False, "runtime_env": {"env_vars": real_home}}
+        # Ray Data's own actors make Ray's core print a false alarm about restarts at each run.
+        variables["RAY_BACKEND_LOG_LEVEL"] = os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal")
         stack.enter_context(_environment(variables))  # Ray reads some of them on import
         try:
             import ray

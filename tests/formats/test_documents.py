@@ -15,7 +15,7 @@ def test_docx_gives_what_word_shows(text_of):
             parse_xml(
                 f"<w:sdt {nsdecls('w')}><w:sdtContent><w:p>{run('Le loyer est ')}"
                 f"<w:del><w:r><w:delText>payé</w:delText></w:r></w:del><w:ins>{run('dû')}</w:ins>"
-                '<w:r><w:footnoteReference w:id="2"/></w:r><w:r><w:instrText>REF</w:instrText></w:r>'
+                '<w:r><w:footnoteReference w:id="2"/><w:instrText>REF</w:instrText></w:r>'
                 "<w:r><w:rPr><w:vanish/></w:rPr><w:t>caché</w:t></w:r>"
                 f"<w:hyperlink>{run(' (art. 1971)')}</w:hyperlink></w:p></w:sdtContent></w:sdt>"
             ),
