@@ -21,10 +21,18 @@ vars:
   overrides: ""
   gpu_id: -1
 
+  # The roles workflow (docs/roles.md). The default corpus is 8 model-written judgments.
+  roles_corpus: "assets/roles"
+  roles_config: "roles_small"
+  roles_base: "pipelines/en_factseg/en_factseg"
+  # Options of `factseg prepare-roles`, such as "--test DIR --extra DIR".
+  roles_options: ""
+
 directories: ["corpus", "training", "metrics", "packages"]
 
 workflows:
   all: [mine, train, evaluate, package]
+  roles: [roles-prepare, roles-train, roles-evaluate, roles-package]
 
 # No step lists outputs, so none is ever skipped with a result from another corpus.
 commands:
@@ -53,3 +61,30 @@ commands:
     help: "Build its wheel under packages/"
     script:
       - python -m spacy_factseg package "training/${vars.config}/model-best" -o packages
+
+  - name: roles-prepare
+    help: "Split sentences with labels into a roles corpus"
+    script:
+      - >-
+        python -m spacy_factseg prepare-roles "${vars.roles_corpus}" -o corpus/roles
+        --gpu-id ${vars.gpu_id} ${vars.roles_options}
+
+  - name: roles-train
+    help: "Train the roles pipeline"
+    script:
+      - >-
+        python -m spacy_factseg train "configs/${vars.roles_config}.cfg" corpus/roles
+        -o "training/${vars.roles_config}" --base "${vars.roles_base}" --gpu-id ${vars.gpu_id}
+        ${vars.overrides}
+
+  - name: roles-evaluate
+    help: "Score it on the test split, from raw text"
+    script:
+      - >-
+        python -m spacy_factseg evaluate "training/${vars.roles_config}/model-best"
+        corpus/roles/test.spacy -o "metrics/${vars.roles_config}.json" --gpu-id ${vars.gpu_id}
+
+  - name: roles-package
+    help: "Build its wheel under packages/roles/"
+    script:
+      - python -m spacy_factseg package "training/${vars.roles_config}/model-best" -o packages/roles

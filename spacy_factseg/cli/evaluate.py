@@ -51,6 +51,13 @@ def evaluate(
 
     setup_gpu(gpu_id, silent=True)
     nlp = load_pipeline(model)
+    if "factseg_roles" in nlp.pipe_factories.values():
+        from ..evaluation.roles import describe_roles, evaluate_roles
+
+        if plot:
+            raise FactsegError("--plot draws the offsets of facts, which a roles pipeline lacks.")
+        result = evaluate_roles(nlp, corpus)
+        return _report(result, describe_roles(result), output)
     find_headings = heading_finder(facts_heading, analysis_heading, headings)
     texts = read_gold_standard(corpus, find_headings, text_field, partial(_say, err=True))
     if not keep_headings:

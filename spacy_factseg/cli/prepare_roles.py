@@ -38,6 +38,7 @@ def prepare_roles(
 
     from spacy.cli._util import setup_gpu
 
+    from ..corpus.role_files import labels_of
     from ..corpus.roles import collect_roles, split_roles, taught_by, write_roles
     from ..formats import read_decisions
 
@@ -52,7 +53,7 @@ def prepare_roles(
     splits = split_roles(texts, tests, extras)
     write_roles(output, splits)
 
-    labels = sorted({part.label for text in splits["train"] for part in text.parts})
+    labels = labels_of(splits["train"])
     typer.echo(f"Labels: {', '.join(labels)}")
     if dropped := len(texts + tests + extras) - sum(map(len, splits.values())):
         typer.echo(f"Left out {dropped} documents that overlap another split.")

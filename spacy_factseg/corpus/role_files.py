@@ -1,7 +1,7 @@
 """Reads sentences with labels: AILA's tab-separated files and BUILD's Label Studio JSON."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -95,9 +95,13 @@ def _trimmed(text: str, part: Part) -> Part:
     return Part(part.label, start, start + len(covered.strip()))
 
 
+def labels_of(texts: Iterable[LabelledText]) -> list[str]:
+    return sorted({part.label for text in texts for part in text.parts})
+
+
 def with_standard_roles(texts: list[LabelledText]) -> list[LabelledText]:
     """Rename the labels to the seven roles if they are those of a public set."""
-    labels = {part.label for text in texts for part in text.parts}
+    labels = set(labels_of(texts))
     public_sets = load_wording("en", "roles").values()
     if not (roles := next((names for names in public_sets if labels <= names.keys()), None)):
         return texts

@@ -18,7 +18,7 @@ from .duplicates import DuplicateFinder
 from .labelled import LabelledText, Part
 from .overlap import without_overlap
 from .reader import to_example
-from .role_files import read_role_files, with_standard_roles
+from .role_files import labels_of, read_role_files, with_standard_roles
 from .variation import Variation
 
 _DEV_SHARE, _TEST_SHARE = 0.1, 0.15
@@ -135,5 +135,4 @@ def build_roles_corpus(
 
 def read_labels(path: Path | None) -> list[str]:
     """All of a corpus's labels. spaCy would look only at the first 100 examples of a stream."""
-    texts = read_texts(Path(path or ""), ROLES_KEY)
-    return sorted({part.label for text in texts for part in text.parts})
+    return labels_of(read_texts(Path(path or ""), ROLES_KEY))

@@ -2,13 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..labels import ROLES_KEY
+from ..corpus.role_files import labels_of, with_standard_roles
+from ..corpus.roles import collect_roles
+from ..errors import FactsegError
+from ..labels import ROLES, ROLES_KEY
 
 # Counts of (gold label, predicted label).
 Confusion = Mapping[tuple[str, str], int]
@@ -52,6 +57,19 @@ def summarise_roles(confusion: Confusion) -> dict[str, Any]:
         "roles_per_type": per_type,
         "roles_confusion": {label: matrix[label] for label in per_type},
     }
+
+
+def evaluate_roles(nlp: Language, corpus: Path) -> dict[str, Any]:
+    """From raw text: the pipeline finds its own sentences."""
+    known = {label for labels in nlp.pipe_labels.values() for label in labels}
+    texts = collect_roles(corpus, keep_labels=True)
+    if not known.issuperset(labels_of(texts)) and known.issubset(ROLES):
+        texts = with_standard_roles(texts)
+    if known.isdisjoint(labels := labels_of(texts)):
+        raise FactsegError(f"The pipeline knows none of the labels in {corpus}: {labels}.")
+    pairs = zip(nlp.pipe(text.text for text in texts), texts, strict=True)
+    examples = (Example(doc, text.to_doc(nlp, ROLES_KEY)) for doc, text in pairs)
+    return {"documents": len(texts)} | summarise_roles(count_confusion(examples))
 
 
 def describe_roles(summary: Mapping[str, Any]) -> str:

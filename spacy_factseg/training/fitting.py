@@ -8,6 +8,7 @@ from spacy.language import Language
 
 from ..corpus.docbin import read_texts
 from ..corpus.labelled import LabelledText
+from ..corpus.role_files import labels_of
 from ..corpus.roles import extra_texts, roles_example
 from ..labels import ROLES_KEY
 from ..models.fitted import Document, fit_embedders
@@ -19,7 +20,7 @@ from ..pipeline.gold import allowed_labels
 def fit_on(nlp: Language, texts: Iterable[LabelledText], *, extra: bool = False) -> None:
     """The labels are those of `texts`, which need not be the tagger's."""
     texts = list(texts)
-    labels = sorted({part.label for text in texts for part in text.parts})
+    labels = labels_of(texts)
     documents = []
     for text in texts:
         example = roles_example(nlp, text, given_sentences=True)
