@@ -21,6 +21,17 @@ vars:
   overrides: ""
   gpu_id: -1
 
+  # The thesis's systems (docs/thesis.md). A model's name or folder, in CamemBERT's place.
+  encoder: ""
+  # 2 or 3 enlarges the training text with PLSDA.
+  plsda: 1
+  # true trains on text with full stops for line breaks, dashes and semicolons.
+  normalise: false
+  # What `thesis` compares: "all", or names separated by commas.
+  systems: "all"
+  # The pipeline that `distil` learns from.
+  teacher: "training/camembert_gru/model-best"
+
   # The roles workflow (docs/roles.md). The default corpus is 8 model-written judgments.
   roles_corpus: "assets/roles"
   roles_config: "roles_small"
@@ -32,6 +43,7 @@ directories: ["corpus", "training", "metrics", "packages"]
 
 workflows:
   all: [mine, train, evaluate, package]
+  thesis: [mine, compare]
   roles: [roles-prepare, roles-train, roles-evaluate, roles-package]
 
 # No step lists outputs, so none is ever skipped with a result from another corpus.
@@ -48,7 +60,9 @@ commands:
     script:
       - >-
         python -m spacy_factseg train "configs/${vars.config}.cfg" corpus
-        -o "training/${vars.config}" --base "${vars.base}" --gpu-id ${vars.gpu_id} ${vars.overrides}
+        -o "training/${vars.config}" --base "${vars.base}" --gpu-id ${vars.gpu_id}
+        --encoder "${vars.encoder}" --plsda ${vars.plsda} --normalise ${vars.normalise}
+        ${vars.overrides}
 
   - name: evaluate
     help: "Score it on the test split, whose headings are removed"
@@ -61,6 +75,28 @@ commands:
     help: "Build its wheel under packages/"
     script:
       - python -m spacy_factseg package "training/${vars.config}/model-best" -o packages
+
+  - name: compare
+    help: "Train and test every system of the thesis"
+    script:
+      - >-
+        python -m spacy_factseg compare configs corpus "${vars.corpus}" -o training
+        --metrics metrics/thesis.json --systems "${vars.systems}" --encoder "${vars.encoder}"
+        --normalise ${vars.normalise} --base "${vars.base}" --text-field "${vars.text_field}"
+        --gpu-id ${vars.gpu_id} ${vars.overrides}
+
+  - name: distil
+    help: "Teach the small pipeline from a transformer, on the decisions that were not mined"
+    script:
+      - >-
+        python -m spacy_factseg teach "${vars.teacher}" corpus "${vars.corpus}" -o corpus/student
+        --text-field "${vars.text_field}" --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_factseg train configs/default.cfg corpus/student -o training/student
+        --base "${vars.base}" --gpu-id ${vars.gpu_id} ${vars.overrides}
+      - >-
+        python -m spacy_factseg evaluate training/student/model-best corpus/test.spacy
+        -o metrics/student.json
 
   - name: roles-prepare
     help: "Split sentences with labels into a roles corpus"

@@ -8,6 +8,7 @@ import typer
 from ..errors import FactsegError
 from ..loading import DEFAULT_MODEL, load_pipeline
 from .app import app
+from .variant_options import Encoder, Normalise, Plsda, Switch
 
 
 @app.command(
@@ -23,12 +24,16 @@ def train(
         str, typer.Option(help="The pipeline to train on from, or 'none' to start from scratch.")
     ] = DEFAULT_MODEL,
     gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for none.")] = -1,
+    encoder: Encoder = "",
+    plsda: Plsda = 1,
+    normalise: Normalise = Switch.OFF,
 ) -> None:
     """Train a pipeline. Further options override the config: --workflow.epochs 5."""
     from spacy.cli._util import parse_config_overrides, setup_gpu, show_validation_error
     from spacy.util import load_config
 
     from ..training.loop import has_same_networks, overridden, train_pipeline
+    from ..training.variants import variant
 
     if not config.is_file():
         known = ", ".join(sorted(path.stem for path in config.parent.glob("*.cfg")))
@@ -36,7 +41,9 @@ def train(
     setup_gpu(gpu_id, silent=True)
     overrides = parse_config_overrides(ctx.args)
     with show_validation_error(config, hint_fill=False):
-        settings = load_config(config)
+        settings = variant(
+            load_config(config), encoder=encoder, plsda=plsda, normalise=normalise is Switch.ON
+        )
         start = None if base.lower() in ("none", "") else load_pipeline(base)
         if start and not has_same_networks(overridden(settings, overrides), start):
             typer.echo(f"The weights of {base} do not fit {config.name}.")

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from spacy.language import Language
 from spacy.training import Example
+from spacy.util import minibatch
 
 from .docbin import read_texts
 from .labelled import GOLD_KEY, LabelledText
 from .variation import Variation
 
 Augmenter = Callable[[Language, Example], Iterator[Example]]
+_SHUFFLED = 128
 
 
 def to_example(nlp: Language, labelled: LabelledText, key: str = GOLD_KEY) -> Example:
@@ -43,6 +45,14 @@ class LabelledCorpus:
         return list(read_texts(Path(self._path or ""), self._key))[: self._limit or None]
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
+        if not self._augmenter:
+            yield from self._examples(nlp)
+            return
+        # An augmenter's copies of a decision would otherwise fill consecutive updates.
+        for block in minibatch(self._examples(nlp), _SHUFFLED):
+            yield from self._rng.sample(block, len(block))
+
+    def _examples(self, nlp: Language) -> Iterator[Example]:
         texts = self._texts
         for labelled in self._rng.sample(texts, len(texts)) if self._variation else texts:
             varied = self._variation(labelled, self._rng) if self._variation else labelled

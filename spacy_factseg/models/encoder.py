@@ -1,7 +1,7 @@
 """A pretrained transformer that reads sentences, in batches of similar length."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -16,6 +16,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from ..errors import FactsegError
 from . import threads  # noqa: F401 (keeps forked workers from hanging)
+from .rows import batches_by_length
 
 # Padded pieces in a batch. On a CPU, larger batches only fall out of the cache.
 _BATCH_PIECES = {"cpu": 1024, "cuda": 8192}
@@ -143,7 +144,7 @@ class Encoder(HFShim):
         budget = _BATCH_PIECES.get(self.device.type, _BATCH_PIECES["cuda"])
         run = partial(self._run, reduce)
         with torch.set_grad_enabled(learning):
-            for batch in _similar_lengths(windows, budget):
+            for batch in batches_by_length([len(ids) for ids in windows], budget):
                 rows = [windows[i] for i in batch]
                 lengths = torch.tensor([len(row) for row in rows], device=self.device)
                 padded = [row + [pad_id] * (len(rows[0]) - len(row)) for row in rows]
@@ -173,13 +174,3 @@ class Encoder(HFShim):
         nn.utils.clip_grad_norm_(tuned, 1.0)
         self._optimizer.step()
         self._optimizer.zero_grad()
-
-
-def _similar_lengths(windows: list[list[int]], budget: int) -> Iterator[list[int]]:
-    """Indices in batches of at most `budget` padded pieces, each with its longest first."""
-    order = sorted(range(len(windows)), key=lambda i: -len(windows[i]))
-    start = 0
-    while start < len(order):
-        size = max(budget // len(windows[order[start]]), 1)
-        yield order[start : start + size]
-        start += size

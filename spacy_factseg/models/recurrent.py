@@ -48,3 +48,11 @@ class BiRecurrent(Context):
 
 def build_bigru(width: int = 64, depth: int = 1, dropout: float = 0.2) -> Context:
     return BiRecurrent(nn.GRU, width, depth, dropout)
+
+
+def build_bilstm(width: int = 64, depth: int = 1, dropout: float = 0.2) -> Context:
+    return BiRecurrent(nn.LSTM, width, depth, dropout)
+
+
+def build_no_context() -> Context:
+    return Context()

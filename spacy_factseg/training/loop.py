@@ -46,6 +46,8 @@ def train_pipeline(
 ) -> Path:
     """Train on `corpus`/train.spacy, and return the folder of the best model on dev.spacy."""
     settings = {f"paths.{split}": str(corpus / f"{split}.spacy") for split in ("train", "dev")}
+    if config["paths"].get("cache", "") is None:  # as private as the corpus, and deleted with it
+        settings["paths.cache"] = str(corpus / "embeddings")
     if base is not None:
         resume = config.get("workflow", {}).get("resume", {})
         settings |= {f"workflow.{name}": value for name, value in resume.items()}
@@ -70,6 +72,7 @@ def _steps(config: Config, documents: int) -> dict[str, Any]:
     filled = config.interpolate()
     if "epochs" not in filled.get("workflow", {}):
         return {}
+    documents *= (filled["corpora"]["train"].get("augmenter") or {}).get("factor", 1)
     steps = filled["workflow"]["epochs"] * documents / filled["training"]["batcher"]["size"]
     between = math.ceil(steps / _EVALUATIONS)
     return {"training.max_steps": between * _EVALUATIONS, "training.eval_frequency": between}
@@ -79,5 +82,5 @@ def _forget_corpus(model: Path) -> None:
     """spaCy saves every word that it met, parties' names included, and the corpus's path."""
     (model / "vocab" / "strings.json").write_text("[]")
     config = Config().from_disk(model / "config.cfg", interpolate=False)
-    config["paths"] |= {"train": None, "dev": None}
+    config["paths"] |= dict.fromkeys(config["paths"].keys() & {"train", "dev", "cache"})
     config.to_disk(model / "config.cfg", interpolate=False)
