@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import accumulate
+from typing import Any
 
 from spacy.tokens import Doc
 from thinc.api import Model
@@ -10,7 +11,7 @@ from thinc.types import Floats2d
 from ..errors import FactsegError
 
 
-def build_concatenated_embedder(parts: dict[str, Model]) -> Model[list[Doc], list[Floats2d]]:
+def build_concatenated_embedder(parts: dict[str, Any]) -> Model[list[Doc], list[Floats2d]]:
     """The parts go in the order of their names, since saving a config may reorder them."""
     if not parts:
         raise FactsegError("A concatenated embedder needs at least one embedder under `parts`.")
