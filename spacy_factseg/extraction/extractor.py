@@ -1,6 +1,7 @@
 """Read a batch, run the pipeline on it and encode the records: the work of one process."""
 
 import gc
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -87,7 +88,20 @@ class Extractor:
             yield from zip(decisions, docs, strict=True)
 
 
+def _import_spacy() -> None:
+    """Libraries are never garbage. Not scanning them saves a second, most of it at exit."""
+    gc.disable()
+    try:
+        import spacy  # noqa: F401
+
+        gc.freeze()
+    finally:
+        gc.enable()
+
+
 def _load_pipeline(model: str) -> "Language":
+    if "spacy" not in sys.modules:
+        _import_spacy()
     import spacy
 
     try:

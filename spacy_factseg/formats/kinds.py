@@ -13,7 +13,7 @@ _BY_SUFFIX = {
     for kind, suffixes in {
         "text": "txt text",
         "pdf": "pdf",
-        "docx": "docx docm",
+        "docx": "docx",
         "doc": "doc",  # courts' .doc downloads are often RTF or HTML
         "rtf": "rtf",
         "html": "html htm xhtml",
@@ -28,7 +28,7 @@ _BY_SUFFIX = {
         "lzma": "xz txz",
         "bz2": "bz2 tbz2",
         # These are likely to hold decisions, so skipping them would lose some in silence.
-        "unsupported": "odt wpd pages mht mhtml webarchive 7z rar zst",
+        "unsupported": "docm odt wpd pages mht mhtml webarchive 7z rar zst",
     }.items()
     for suffix in suffixes.split()
 }

@@ -5,6 +5,7 @@ from ..limits import MAX_CHARACTERS
 
 MAX_FILE_BYTES = 200_000_000  # in a file or row that has to be read whole
 MAX_PAGES = 10_000
+MAX_BLANK_LINES = 2_000_000  # in a row, in a table: more than a spreadsheet has rows
 MAX_NESTING = 5  # archives within archives; a .tar.gz is one
 
 # Text compresses 3 to 15 times. The free allowance lets small, repetitive files through.

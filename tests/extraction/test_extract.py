@@ -58,6 +58,7 @@ def test_every_output_holds_the_same_facts_as_text(extract, records, tmp_path):
     assert pyarrow.parquet.read_table(out / "out.parquet")["facts"][0][0]["text"].as_py() == facts
     doc, _ = DocBin().from_disk(out / "out.spacy").get_docs(spacy.blank("xx").vocab)
     assert (doc.text, doc.spans["facts"][0].text, doc.user_data["id"]) == (text, facts, "=1+1")
+    assert not any("vectors" in key for key in doc.user_data)
     assert "FACTS" in spacy.displacy.render(doc, "span", options={"spans_key": "facts"})
     page = (out / "out.html").read_text(encoding="utf-8")
     assert "alert(1)" in page and "<script>alert(1)" not in page

@@ -149,6 +149,14 @@ def test_docbin_keeps_spans_scores_and_fields():
     assert (second.user_data["source"], second.user_data["input_source"]) == ("a.txt", "x")
 
 
+def test_docbin_keeps_what_other_components_set():
+    tagged = annotated()
+    tagged[1][0].tag_ = "NOUN"
+    docs = DocBin().from_bytes(written(".spacy", annotated(), tagged, annotated()))
+    found = [(doc[0].tag_, len(doc.spans["facts"])) for doc in docs.get_docs(BLANK.vocab)]
+    assert found == [("", 1), ("NOUN", 1), ("", 1)]
+
+
 def test_readable_text():
     pairs = annotated(pages=[0, 10], score=0.899), annotated("\x1b[2J <script>", (0, 13))
     assert written(".txt", *pairs, annotated(facts=None)).decode() == (

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import IO, Any, NamedTuple
 
 from ...errors import FactsegError
-from ..limits import check_bytes
+from ..limits import MAX_BLANK_LINES, check_bytes
 
 _LINE_PART = 1 << 20
 
@@ -31,7 +31,11 @@ def missing_field(names: Collection[str], wanted: str) -> FactsegError:
 
 
 def bounded_lines(stream: IO[str]) -> Iterator[str]:
+    blanks = 0
     while line := stream.readline(_LINE_PART):
+        blanks = blanks + 1 if line.isspace() else 0
+        if blanks > MAX_BLANK_LINES:
+            raise FactsegError(f"too large: over {MAX_BLANK_LINES:,} blank lines in a row")
         if len(line) == _LINE_PART:
             parts = [line]
             while not parts[-1].endswith(("\n", "\r")) and (part := stream.readline(_LINE_PART)):

@@ -10,7 +10,7 @@ from ..charsets import decode
 from ..decision import Decision
 from ..limits import check_characters
 
-_PICTURE_DATA = re.compile(r"(?<![0-9a-f])[0-9a-f]{64}[0-9a-f\r\n]*(?=\})")
+_PICTURE_DATA = re.compile(r"[0-9a-f]{64}[0-9a-f\r\n]*(\})?")
 _CONTROL = re.compile(r"\\(?:[a-z]+-?\d* ?|'.)|[{}\r\n]")
 _REWRITES = {
     r"\{\\field\{": r"{\\field {",  # else striprtf adds each link's address to the text
@@ -25,7 +25,7 @@ def read_into(decision: Decision, data: bytes) -> None:
     markup = data.decode("latin-1") if b"\\bin" in data else decode(data)
     if not markup.lstrip().startswith("{\\rtf"):
         raise FactsegError("broken file (it does not begin as RTF does)")
-    markup = _PICTURE_DATA.sub("", markup).replace("\\\\", "\\'5c")
+    markup = _PICTURE_DATA.sub(lambda run: run[1] or run[0], markup).replace("\\\\", "\\'5c")
     opened, closed = (markup.count(brace) - markup.count("\\" + brace) for brace in "{}")
     if opened > closed and "\\bin" not in markup:
         raise FactsegError("broken file (it is cut short)")

@@ -50,6 +50,11 @@ def read_into(decision: Decision, data: bytes) -> None:
         length += len(text)
         check_characters(length)
     decision.text = "\n".join(lines).strip()
+    # A document is a reference cycle, and the collector cannot see the megabytes that lxml holds.
+    for part in document.part.package.parts:
+        vars(part).pop("_blob", None)
+        if hasattr(part, "element"):
+            part.element.clear()
 
 
 def _value(element: Any, path: str) -> str | None:
