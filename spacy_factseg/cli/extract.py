@@ -21,7 +21,7 @@ def extract(
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="PATH...",
+            metavar="PATH",
             help="Files, folders or archives; - or nothing for standard input.",
             show_default=False,
         ),

@@ -38,7 +38,7 @@ def skip_finished(pieces: Iterator[Piece], stream: IO[bytes], summary: Summary) 
     if finished:
         raise FactsegError(
             f"Cannot resume: {finished.total():,} of the earlier records match none of these "
-            "inputs. Give the same inputs, or start again with --overwrite."
+            "inputs. Give the same inputs, or start again with --overwrite in place of --resume."
         )
     stream.truncate(end)
     stream.seek(end)

@@ -53,7 +53,10 @@ def test_rtf(text_of, body, expected):
         ("<pre>Un\ndeux</pre><table><tr><td>a<td>b</table>", "Un\ndeux\n\na\nb"),
         ('<ol start="4"><li><p>Un<li>Deux</ol>', "4. Un\n\n5. Deux"),
         ("<form><p>Un &lt;script&gt;<!-- x --> deux</form>", "Un <script> deux"),
-        ('<p>Le bail est résilié.<div id="ftn1"><p>[1] Art. 9.</div>', "Le bail est résilié."),
+        (
+            '<p>Le bail est résilié.<a href="#_ftn1">[1]</a><div id="ftn1"><p>[1] Art. 9.</div>',
+            "Le bail est résilié.",
+        ),
         ('<div class="with-sidebar">Le bail.<p hidden>x</div>', "Le bail."),
         ("<p>Site<main><header>Faits</header>Le bail.</main>", "Faits\nLe bail."),
         ("<article>Faits</article><article>Longue analyse</article>", "Faits\nLongue analyse"),

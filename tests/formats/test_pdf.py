@@ -50,15 +50,16 @@ def test_a_sentence_repeated_in_the_body_is_no_header(text_of):
     assert paragraphs(text_of("a.pdf", as_pdf(text))) == paragraphs(text)
 
 
-def test_footnotes_and_their_calls_are_left_out(text_of):
+@pytest.mark.parametrize("size", [8, 11])
+def test_footnotes_and_their_calls_are_left_out(text_of, size):
     def notes(canvas, page):
-        canvas.setFont("Helvetica", 8)
+        canvas.setFont("Helvetica", size)
         lines = {
             1: ["1 Code civil du Québec, art. 1971.", "2 Voir Tremblay c. Roy, où le juge écrit"],
-            2: ["que le retard suffit.", "3. Pièce P-3."],
+            2: ["que le retard suffit.", "3 Pièce P-3."],
         }
         for index, line in enumerate(lines.get(page, [])):
-            canvas.drawString(72, 80 - 10 * index, line)
+            canvas.drawString(72, 80 - (size + 2) * index, line)
         running_lines(canvas, page)
 
     lines = paragraphs(LONG)

@@ -113,12 +113,13 @@ def _wraps(above: Line, below: Line, left: float, right: float) -> bool:
     closed = bool(_CLOSED.search(above.text[-8:]))
     if PARAGRAPH_NUMBER.match(below.text) and (closed or below.text[0] == "["):
         return False
-    if below.text[0].islower() and not closed:
+    filled = (above.right - above.left) / max(1.0, right - left)
+    if below.text[0].islower() and not closed and filled > 0.4:
         return True
     if below.text.isupper() and len(below.text) > 4 and closed:
         return False
     first_word = below.text.split(" ", 1)[0]
     needed = (len(first_word) + 1) * (below.right - below.left) / len(below.text)
     slack, shortest = (0.02, 50) if closed else (0.15, 30)
-    is_long = above.right - above.left > 0.5 * (right - left) and len(above.text) > shortest
+    is_long = filled > 0.5 and len(above.text) > shortest
     return is_long and above.right + needed > right - slack * (right - left)

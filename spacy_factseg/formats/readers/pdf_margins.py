@@ -10,7 +10,7 @@ _MARGIN = 0.16  # of the page's height, at the top and at the bottom
 _MAX_RUNNING_LINES = 4
 _PAGE_LABEL = re.compile(r"(?:^|\s)(?:page|p\.)\s*:?\s*(\d+)(?:\s*(?:/|de|sur|of)\s*\d+)?$", re.I)
 _BARE_NUMBER = re.compile(r"[-–—\s]*(\d+)(?:\s*(?:/|de|sur|of)\s*\d+)?[-–—\s]*")
-_NOTE_NUMBER = re.compile(r"[\[(]?(\d{1,3})(?![\d°])[\])]?(\.)?\s*\D")
+_NOTE_NUMBER = re.compile(r"[\[(]?(\d{1,3})(?![\d°])[\])]?(\.)?\s*[^\d\s]")
 
 
 def drop_running_lines(pages: list[Page]) -> None:
@@ -92,10 +92,12 @@ def _is_page_number(line: Line, page_number: int) -> bool:
 
 
 def drop_footnotes(pages: list[Page]) -> None:
-    size = body_size(pages)
+    """Remove the notes at the foot of each page, and the raised numbers that call them."""
+    size, spacing = body_size(pages), line_spacing(pages)
     last_number, unfinished = 0, False
     for page in pages:
         lines = sorted(page.lines, key=lambda line: -line.y)
+        blocks = [i for i in range(1, len(lines)) if lines[i - 1].y - lines[i].y > 1.25 * spacing]
         small = len(lines)  # where the small print at the foot of the page begins
         while small > 1 and lines[small - 1].size < 0.95 * size:
             small -= 1
@@ -103,15 +105,22 @@ def drop_footnotes(pages: list[Page]) -> None:
         first = small if unfinished else len(lines)
         numbers = set()
         for index, line in enumerate(lines):
-            if match := _NOTE_NUMBER.match(line.text):
-                number = int(match[1])
-                is_raised = any(start == 0 for start, _, _ in line.raised)
+            if not (match := _NOTE_NUMBER.match(line.text)):
+                continue
+            number = int(match[1])
+            is_raised = any(start == 0 for start, _, _ in line.raised)
+            is_bare = not PARAGRAPH_NUMBER.match(line.text)
+            if index >= small:
                 is_next = number in (1, last_number + 1) and not match[2]
-                if (is_raised and number in calls) or (
-                    index >= small and (is_raised or is_next or number in calls)
-                ):
-                    first, last_number = min(first, index), number
-                    numbers.add(number)
+                is_note = is_raised or is_next or number in calls
+            else:  # as large as the body, so only its call tells it from a paragraph
+                is_set_off = index in blocks or index > first or unfinished
+                is_note = number in calls and (is_raised or (is_bare and is_set_off))
+            if is_note:
+                if unfinished and first > index:  # the previous page's note goes on above it
+                    first = max((start for start in blocks if start <= index), default=index)
+                first, last_number = min(first, index), number
+                numbers.add(number)
         notes = set(lines[first:])
         unfinished = bool(notes) and not lines[-1].text.endswith((".", "»", ")"))
         page.lines = [line for line in page.lines if line not in notes]

@@ -28,6 +28,7 @@ _FURNITURE_NAMES = re.compile(
     r"(?![a-z])",
     re.IGNORECASE,
 )
+_NOTE_CALL = re.compile(r"#(_ftn|_edn|sdfootnote|fn)\d")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 
@@ -79,6 +80,8 @@ def _is_furniture(element: Any) -> bool:
         element.attrib
         and (
             element.get("hidden") is not None
+            or element.get("title") in ("header", "footer")  # LibreOffice's export
+            or _NOTE_CALL.match(element.get("href", ""))
             or _HIDDEN.search(element.get("style", ""))
             or _FURNITURE_ROLES.search(element.get("role", ""))
             or _FURNITURE_NAMES.search(f"{element.get('id', '')} {element.get('class', '')}")
