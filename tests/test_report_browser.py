@@ -5,7 +5,9 @@ import random
 import shutil
 
 import pytest
+from typer.testing import CliRunner
 
+from spacy_factseg.cli import app
 from spacy_factseg.corpus.collection import collect
 from spacy_factseg.formats.report import write_report
 
@@ -144,6 +146,24 @@ def test_a_clicked_correction_reaches_the_training_corpus(report, tmp_path):
     [facts] = [labelled.text[a:b] for label, a, b in labelled.parts if label == "FACTS"]
     assert labelled.text == record()["text"]
     assert facts == "\r\n\r\n".join(LINES[3:6]) == corrections(page)[0]["facts"][0]["text"]
+
+
+def test_extract_then_correct_then_adapt(visit, root, tmp_path):
+    def factseg(*arguments):
+        result = CliRunner().invoke(app, list(map(str, arguments)))
+        assert result.exit_code == 0, result.output
+        return result.output
+
+    decisions = sorted((root / "assets/starter").glob("*.txt"))[:10]
+    factseg("extract", *decisions, "-o", tmp_path / "report.html")
+    page = visit(tmp_path / "report.html")
+    keys(page, "ArrowDown ArrowUp 2" + " n c" * 9)
+    expect(page.locator("#list .corrected")).to_have_count(1)
+    download(page).save_as(tmp_path / "corrections.jsonl")
+
+    output = factseg("adapt", tmp_path / "corrections.jsonl", "-o", tmp_path / "model")
+    assert "10 came with labels" in output
+    assert (tmp_path / "model/config.cfg").is_file()
 
 
 def test_confirming_gives_back_the_models_offsets(report):
