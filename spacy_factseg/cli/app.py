@@ -8,12 +8,19 @@ from typer.core import TyperGroup
 from ..errors import FactsegError
 
 
+def say(text: str, err: bool = False) -> None:
+    """Print text that may quote a decision or a file name."""
+    from ..formats.writers.readable import without_controls
+
+    typer.echo(without_controls(text), err=err)
+
+
 class _PlainErrors(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
         except FactsegError as error:
-            typer.echo(f"Error: {error}", err=True)
+            say(f"Error: {error}", err=True)
             raise typer.Exit(1) from error
 
 

@@ -9,7 +9,7 @@ import typer
 
 from ..errors import FactsegError
 from ..loading import load_pipeline
-from .app import app
+from .app import app, say
 from .corpus_options import AnalysisHeading, FactsHeading, Headings, TextField, heading_finder
 
 _PICTURES = (".png", ".svg", ".pdf")
@@ -59,7 +59,7 @@ def evaluate(
         result = evaluate_roles(nlp, corpus)
         return _report(result, describe_roles(result), output)
     find_headings = heading_finder(facts_heading, analysis_heading, headings)
-    texts = read_gold_standard(corpus, find_headings, text_field, partial(_say, err=True))
+    texts = read_gold_standard(corpus, find_headings, text_field, partial(say, err=True))
     if not keep_headings:
         texts = [text.without_headings() for text in texts]
     result = evaluate_facts(nlp, texts, worst)
@@ -78,15 +78,9 @@ def _check_outputs(corpus: Path, output: Path | None, plot: Path | None) -> None
         raise FactsegError(f"--plot takes a {', '.join(_PICTURES)} file, not {plot}.")
 
 
-def _say(text: str, err: bool = False) -> None:
-    from ..formats.writers.readable import without_controls
-
-    typer.echo(without_controls(text), err=err)
-
-
 def _report(result: dict[str, Any], description: str, output: Path | None) -> None:
     as_json = json.dumps(result, indent=1)
-    _say(as_json if str(output) == "-" else description)
+    say(as_json if str(output) == "-" else description)
     if output and str(output) != "-":
         output.parent.mkdir(parents=True, exist_ok=True)
         output.write_text(f"{as_json}\n")

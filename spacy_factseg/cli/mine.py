@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..errors import FactsegError
-from .app import app
+from .app import app, say
 from .corpus_options import (
     AnalysisHeading,
     Corpus,
@@ -46,16 +46,16 @@ def mine(
     find_headings = heading_finder(facts_heading, analysis_heading, headings)
     collection = collect([corpus], find_headings, text_field)
     splits = collection.split([int(share) for share in split.split("/")])
-    typer.echo(collection.describe())
+    say(collection.describe())
     if extra:
         paths = [Path(path.strip()) for path in extra.split(",")]
         added = collect(paths, find_headings, duplicates=collection.duplicates)
         splits.train.extend(added.texts)
-        typer.echo(f"For training only: {added.describe()}")
+        say(f"For training only: {added.describe()}")
     write_splits(output, splits)
     sizes = {name: len(texts) for name, texts in splits._asdict().items()}
     report = json.dumps({"splits": sizes} | collection.report(), ensure_ascii=False, indent=1)
     (output / "report.json").write_text(report, encoding="utf-8")
-    typer.echo(f"Wrote {', '.join(f'{n} {name}' for name, n in sizes.items())} to {output}.")
+    say(f"Wrote {', '.join(f'{n} {name}' for name, n in sizes.items())} to {output}.")
     if corpus.resolve().parts[-2:] == ("assets", "starter"):
-        typer.echo(_STARTER_NOTICE)
+        say(_STARTER_NOTICE)

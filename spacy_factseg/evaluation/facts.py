@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..corpus.labelled import GOLD_KEY
+from ..corpus.labelled import GOLD_KEY, LabelledText
 from ..labels import FACTS, SECTIONS
 from ..pipeline.annotations import get_tags
 from ..pipeline.gold import allowed_labels
@@ -70,6 +71,11 @@ def compare(predicted: Doc, reference: Doc) -> Comparison:
         next(iter(facts.attrs.get("scores", ())), None),
         *(int(mask.sum()) for mask in counts),
     )
+
+
+def compare_texts(nlp: Language, texts: Sequence[LabelledText]) -> list[Comparison]:
+    docs = nlp.pipe(text.text for text in texts)
+    return [compare(doc, text.to_doc(nlp)) for doc, text in zip(docs, texts, strict=True)]
 
 
 def summarise(comparisons: Sequence[Comparison]) -> dict[str, float]:
