@@ -42,6 +42,11 @@ def title_of(text: str, heading: Part) -> str:
     return " ".join(_NUMBERING.sub("", text[heading.start : heading.end]).split()).strip(" :")
 
 
+def title_key(text: str, heading: Part) -> str:
+    """The same for two spellings of one heading."""
+    return _squash(title_of(text, heading))
+
+
 def read_phrases(path: Path) -> dict[str, list[str]]:
     """Read a user's YAML file of heading phrases by kind."""
     try:

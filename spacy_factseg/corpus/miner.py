@@ -3,6 +3,7 @@
 import re
 
 from ..labels import ANALYSIS, ANNEX, FACTS, HEADER, RESUMED, RULING
+from .headings import title_key
 from .labelled import UNKNOWN, LabelledText, Part
 
 NO_ANALYSIS = "no analysis heading"
@@ -11,6 +12,8 @@ OUT_OF_ORDER = "facts heading after the analysis heading"
 
 # Running text: tables of contents and headers have little of it.
 _PROSE = re.compile(r"(?:[^\W\d_]{2,}\W{1,4}){4}[^\n]{0,60}?(?:[.;]\s|[.;]$|,\s[a-z])")
+# How many characters of headings and sub-headings may stand above a paragraph.
+_HEADING_REACH = 100
 _FIRST_PARAGRAPH = re.compile(r"\[1\.?\]\s")
 
 
@@ -20,7 +23,8 @@ class Unminable(Exception):
 
 def mine(id: str, text: str, headings: list[Part]) -> LabelledText:
     known = [heading for heading in headings if heading.label != UNKNOWN]
-    opening, closing = _frame_facts(text, _without_contents(text, known))
+    known = _without_contents(text, known)
+    opening, closing = _frame_facts(text, _over_prose(text, known))
     end = closing.start
     if opening:
         start = opening.start
@@ -45,7 +49,17 @@ def heads_prose(text: str, heading: Part) -> bool:
 
 
 def _without_contents(text: str, headings: list[Part]) -> list[Part]:
-    """Drop the entries of a table of contents, and titles that only announce the facts."""
+    """Drop a table of contents: the headings well above paragraph [1], if they recur."""
+    paragraph = _FIRST_PARAGRAPH.search(text, 0, len(text) // 2)
+    body = text.rfind("\n", 0, max(paragraph.start() - _HEADING_REACH, 0)) if paragraph else 0
+    above = [heading for heading in headings if heading.start < body]
+    below = headings[len(above) :]
+    listed, used = ({title_key(text, heading) for heading in part} for part in (above, below))
+    return below if len(listed & used) > 1 else headings
+
+
+def _over_prose(text: str, headings: list[Part]) -> list[Part]:
+    """The headings that can frame the facts: running text lies under them."""
     kept: list[Part] = []
     prose_follows, limit = False, len(text)
     next_label = ""

@@ -7,6 +7,7 @@ facts:
   - fait constant
   - en fait
   - exposé
+  - exposés des faits
   - exposé du litige
   - rappel des faits
   - résumé des faits
@@ -116,4 +117,4 @@ qualifiers: >-
   parties demandes litige affaire cause instance appel antérieure constants pertinents pertinent
   pertinentes essentiels factuel procédural général succinct sommaire résumé rappel exposé objet
   preuve arguments applicable applicables décision arrêt jugement ordonnance cour tribunal
-  juge référés motifs discussion analyse constatations conclusions conclusion
+  recours respectives éléments après avoir délibéré juge référés motifs discussion analyse constatations conclusions conclusion
