@@ -2,8 +2,10 @@
 
 import logging
 import os
+import re
 import secrets
 import site
+import socket
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -54,6 +56,8 @@ def connect(address: str) -> Iterator[Any]:
             raise FactsegError('--ray needs Ray: pip install "spacy-factseg[ray]"') from error
         stack.callback(ray.shutdown)
         try:
+            if place := re.fullmatch(r"([\w.-]+):(\d{1,5})", address):  # Ray retries for minutes
+                socket.create_connection((place[1], int(place[2])), timeout=10).close()
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
         except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
             raise FactsegError(f"Cannot use Ray at {address}: {error}") from error

@@ -10,7 +10,6 @@ from spacy.vocab import Vocab
 from ..records import carry, to_json
 from . import Annotated
 
-
 _TOKEN_ANNOTATIONS = ("TAG", "POS", "MORPH", "LEMMA", "DEP", "ENT_IOB")
 
 
