@@ -80,7 +80,7 @@ commands:
     help: "Train and test every system of the thesis"
     script:
       - >-
-        python -m spacy_factseg compare configs corpus "${vars.corpus}" -o training
+        python -m spacy_factseg compare configs corpus "${vars.corpus}" -o training/thesis
         --metrics metrics/thesis.json --systems "${vars.systems}" --encoder "${vars.encoder}"
         --normalise ${vars.normalise} --base "${vars.base}" --text-field "${vars.text_field}"
         --gpu-id ${vars.gpu_id} ${vars.overrides}

@@ -8,7 +8,7 @@ from typing import Any
 from spacy.language import Language
 
 from ..corpus.labelled import LabelledText
-from ..decoding.sections import build_purity_decoder
+from ..decoding.sections import Decoder, build_purity_decoder
 from ..errors import FactsegError
 from ..pipeline.segmenter import Segmenter
 from .facts import Comparison, compare, summarise
@@ -27,15 +27,21 @@ COLUMNS = (
 )
 
 
-def compare_decoders(nlp: Language, texts: Sequence[LabelledText]) -> dict[str, list[Comparison]]:
-    """Tag each text once, and cut it with the pipeline's decoder and with each purity rule."""
+def with_decoder(nlp: Language, decoder: Decoder) -> Segmenter:
+    """A copy of the pipeline's segmenter that decodes in another way."""
     own = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, Segmenter)]
     if not own:
         raise FactsegError("This pipeline has no factseg_segmenter, so it finds no facts.")
-    segmenters = {f"{gamma:g}": copy.copy(own[-1]) for gamma in GAMMAS}
-    for gamma, segmenter in zip(GAMMAS, segmenters.values(), strict=True):
-        segmenter.decoder = build_purity_decoder(gamma)
+    segmenter = copy.copy(own[-1])
+    segmenter.decoder = decoder
+    return segmenter
 
+
+def compare_decoders(
+    nlp: Language, texts: Sequence[LabelledText], decoders: Mapping[str, Decoder]
+) -> dict[str, list[Comparison]]:
+    """Tag each text once, and cut it with the pipeline's decoder and with each of `decoders`."""
+    segmenters = {name: with_decoder(nlp, decoder) for name, decoder in decoders.items()}
     rows: dict[str, list[Comparison]] = {name: [] for name in (OWN_DECODER, *segmenters)}
     for doc, labelled in zip(nlp.pipe(text.text for text in texts), texts, strict=True):
         reference = labelled.to_doc(nlp)
@@ -59,7 +65,8 @@ def _column(offset: int | None) -> str:
 
 
 def evaluate_facts(nlp: Language, texts: Sequence[LabelledText], worst: int = 10) -> dict[str, Any]:
-    rows = compare_decoders(nlp, texts)
+    purity_rules = {f"{gamma:g}": build_purity_decoder(gamma) for gamma in GAMMAS}
+    rows = compare_decoders(nlp, texts, purity_rules)
     wrong = [c for c in rows[OWN_DECODER] if not c.both_within_1]
     wrong.sort(key=lambda c: c.false_positives + c.false_negatives, reverse=True)
     return {

@@ -27,13 +27,13 @@ _SURE = 0.7
 
 def taught_parts(doc: Doc) -> tuple[Part, ...]:
     """The teacher's best path, whatever its own decoder: the purity rule cuts a sentence late."""
-    offsets, labels, probabilities = get_tags(doc)
-    sections = probabilities @ section_membership(labels)
+    tags = get_tags(doc)
+    sections = tags.probabilities @ section_membership(tags.labels)
     (path,) = best_path([sections])
     taught = np.where(sections[np.arange(len(path)), path] >= _SURE, path, -1)
     parts = []
     for section, run in groupby(range(len(path)), key=taught.__getitem__):
-        rows = offsets[list(run)]
+        rows = tags.offsets[list(run)]
         if section >= 0:
             parts.append(Part(SECTIONS[section], int(rows[0, 0]), int(rows[-1, 1])))
     # As in a mined decision, any of the analysis may be resumed testimony.
