@@ -82,9 +82,8 @@ def _moved(
     source: str, ranges: list[tuple[str, int, int]], edits: list[Edit], doc: Doc
 ) -> list[Span]:
     parts = LabelledText("", source, tuple(map(Part._make, ranges))).edited(edits).parts
-    return [
-        doc.char_span(start, end, label, alignment_mode="expand") for label, start, end in parts
-    ]
+    spans = (doc.char_span(a, b, label, alignment_mode="expand") for label, a, b in parts)
+    return [span for span in spans if span]
 
 
 def build_plsda(

@@ -91,4 +91,5 @@ def _stands_alone(token: Token) -> bool:
     """Not an initial, an abbreviation or half of a compound."""
     around = token.doc[max(token.i - 1, 0) : token.i + 2].text
     in_compound = f"-{token.text}" in around or f"{token.text}-" in around
-    return token.is_alpha and len(token) > 2 and not in_compound
+    abbreviated = f"{token.text}." in around and token.i + 2 < len(token.doc)
+    return token.is_alpha and len(token) > 2 and not (in_compound or abbreviated)

@@ -83,6 +83,9 @@ class Encoder(HFShim):
     def _prepare(self) -> None:
         self.loads += 1
         self._optimizer = None
+        # A first call clears these anyway, which would change the digest.
+        self._hfmodel.tokenizer.backend_tokenizer.no_truncation()
+        self._hfmodel.tokenizer.backend_tokenizer.no_padding()
         self._model.requires_grad_(False)
         if self.settings.fine_tune:
             # The piece embeddings stay frozen: they are most of the weights, and rarely touched.

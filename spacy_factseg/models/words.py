@@ -32,7 +32,7 @@ def _words(model: Model, docs: list[Doc], is_train: bool) -> tuple[Ragged, Calla
     if static.has_param("W"):
         by_doc, backprop = static(docs, is_train)
         return Ragged(by_doc.data, lengths), backprop
-    vectors, backprop_table = learned(model.ops.asarray(lower.view("uint64").copy()), is_train)
+    vectors, backprop_table = learned(model.ops.xp.array(lower.view("uint64")), is_train)
     return Ragged(vectors, lengths), lambda gradient: backprop_table(gradient.data)
 
 

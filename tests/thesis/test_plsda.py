@@ -40,6 +40,7 @@ def copies(augment, nlp, text):
         ("Il va à l'immeuble.", {"Il va à la maison."}),
         ("Pas d'immeuble.", {"Pas de maison."}),
         ("Loyer impayé. Elle veut un loyer.", {"Rente impayé. Elle veut une rente."}),
+        ("Voir le loyer., suite", {"Voir le loyer., suite"}),
         ("De grandes pièces.", {"De spacieuses pièces."}),
         ("Il veut louer un sur-loyer.", {"Il veut louer un sur-loyer."}),
     ],

@@ -103,6 +103,17 @@ def test_new_weights_under_the_same_name_miss_the_cache(camembert, embedder, spl
     assert not np.allclose(before, after)
 
 
+def test_a_reloaded_encoder_finds_its_cache(camembert, embedder, split, reads, tmp_path):
+    folder = shutil.copytree(camembert, tmp_path / "model")
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    tokenizer("Sentence-Transformers saves these.", truncation=True, max_length=8, padding=True)
+    tokenizer.save_pretrained(folder)
+    model = embedder(str(folder), cache=str(tmp_path))
+    model.predict(split(LONG))
+    embedder(cache=str(tmp_path)).from_bytes(model.to_bytes()).predict(split(LONG))
+    assert len(reads) == 1 and reads[0] > 1
+
+
 def test_the_default_cache_is_temporary(embedder, split, reads, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     model = embedder()
