@@ -9,9 +9,11 @@ of them with three seeds and scored on the test documents. A stopped run resumes
 import argparse
 import hashlib
 import json
+import os
 import statistics
 import sys
 import threading
+import time
 from collections import Counter
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from multiprocessing import get_context
@@ -33,6 +35,9 @@ FOLDS, SEEDS = range(3), range(3)
 HEAD = "components.factseg_tagger.model.head"
 NO_SHIFT = {f"{HEAD}.shift_loss": 0.0}
 
+# BUILD has four times AILA's documents, and its metric does not favour rare classes.
+ON_BUILD = {"workflow.epochs": 5, f"{HEAD}.class_weights": 0.0}
+
 
 class System(NamedTuple):
     config: str
@@ -47,7 +52,6 @@ SYSTEMS = {
     "roles_v1": System("roles_v1", on_build=True),
     "roles_v2": System("roles_v2"),
     "roles_v3": System("roles_v3"),
-    "roles_context-shift": System("roles_context", overrides=NO_SHIFT),
     "roles_context+extra-shift": System("roles_context", "labelled", NO_SHIFT),
     "roles_both": System("roles_both", on_build=True),
     "roles_both+extra": System("roles_both", "labelled"),
@@ -83,9 +87,10 @@ class Experiment:
 
     def __init__(self, options: argparse.Namespace, sizes: dict[str, int]) -> None:
         self.options, self.sizes = options, sizes
-        on_gpu = max(options.workers * 3 // 8, 1) if options.gpu_id >= 0 else 0
+        on_gpu = max(options.workers // 2, 1) if options.gpu_id >= 0 else 0
         spawn = get_context("spawn")
-        self.cpu = ProcessPoolExecutor(max(options.workers - on_gpu, 1), spawn)
+        # The CPU workers give way to those that feed the GPU.
+        self.cpu = ProcessPoolExecutor(options.workers - on_gpu // 3, spawn, os.nice, (5,))
         self.gpu = ProcessPoolExecutor(on_gpu, spawn) if on_gpu else self.cpu
         self.steps: dict[Path, Future] = {}
         self.lock = threading.Lock()
@@ -127,7 +132,8 @@ class Experiment:
 
     def labels(self, name: str, train: str, scored: str, seed: int, to_label: str = "") -> Path:
         system = SYSTEMS[name]
-        config = overridden(self.config(system), {"system.seed": seed}).to_str(interpolate=False)
+        settings = {"system.seed": seed} | (ON_BUILD if train == "build-train" else {})
+        config = overridden(self.config(system), settings).to_str(interpolate=False)
         run = f"{name}-{train}-{seed}"
         if system.config == "roles_small":
             extra = "extra" if system.extra else None
@@ -147,7 +153,8 @@ class Experiment:
         confusions = each(lambda run: jobs.load(self.labels(name, *run))["confusion"], runs)
         if task == "cross_validation":
             confusions = [sum(confusions, Counter())]
-        return {"training_documents": self.sizes[runs[0][0]]} | figures(confusions)
+        overrides = {"overrides": ON_BUILD} if task == "build_dev" else {}
+        return {"training_documents": self.sizes[runs[0][0]]} | overrides | figures(confusions)
 
     def describe(self, name: str) -> dict:
         system, gpu_id = SYSTEMS[name], self.options.gpu_id
@@ -208,12 +215,17 @@ def main() -> int:
         jobs.save(stored, read_sets(options.data, options.limit))
     experiment = Experiment(options, {name: len(s) for name, s in jobs.load(stored).items()})
 
-    # The longest steps are asked for first.
-    tasks = [(name, "build_dev") for name in options.only if SYSTEMS[name].on_build]
-    tasks += [(name, task) for name in options.only for task in ("aila_test", "cross_validation")]
-    failed = False
+    tasks = [
+        (name, task)
+        for name in options.only
+        for task in ("build_dev", "aila_test", "cross_validation")
+        if task != "build_dev" or SYSTEMS[name].on_build
+    ]
+    failed, running = False, {}
     with ThreadPoolExecutor(len(tasks)) as threads:
-        running = {threads.submit(experiment.measure, *task): task for task in tasks}
+        for task in tasks:
+            running[threads.submit(experiment.measure, *task)] = task
+            time.sleep(0.2)  # so that the longest steps, listed first, start first
         for done in as_completed(running):
             name, task = running[done]
             if error := done.exception():

@@ -9,22 +9,32 @@ from typing import Any
 
 from ..errors import FactsegError
 from ..formats import Decision, Problem
-from ..formats.pieces import Document, read_piece
+from ..formats.pieces import Piece, Row, read_piece
+from ..formats.readers.json_rows import parse_json
 from ..formats.unpacking import Unpacker
-from ..formats.walking import InputFile, list_files
+from ..formats.walking import list_files
 from ..lang import load_wording
 from .labelled import LabelledText, Part
 
 # The field of a Label Studio task that holds its text.
 _TASK_DATA = "data"
 _LINE_BREAK = re.compile(r"\r\n?|\n")
+# How a spreadsheet saves a cell that holds quotation marks.
+_QUOTED_CELL = re.compile(r'"[^"]*(?:""[^"]*)+"')
 _STOPPED = re.compile(r"[.!?…][\"'”’»)\s]*$")
+
+
+class _Files(Unpacker):
+    """Elsewhere a .tsv is a table of decisions. Here it is the text of one."""
+
+    def _split(self, raw: Any, source: str, name: str, *rest: Any, **named: Any) -> Iterator[Piece]:
+        return super()._split(raw, source, re.sub(r"(?i)\.tsv$", ".txt", name), *rest, **named)
 
 
 def read_role_files(path: Path) -> Iterator[LabelledText]:
     """The documents in a file, folder or archive, with their labels as written."""
-    for file in list_files(path):
-        for item in _items(file):
+    for piece in _Files(list_files(path), _TASK_DATA):
+        for item in [piece] if isinstance(piece, Row) else read_piece(piece):
             if isinstance(item, Problem):
                 if not item.skipped:
                     raise FactsegError(str(item))
@@ -35,16 +45,6 @@ def read_role_files(path: Path) -> Iterator[LabelledText]:
                 raise FactsegError(f"{item.source}: {error}") from None
 
 
-def _items(file: InputFile | Problem) -> Iterator[Any]:
-    if isinstance(file, InputFile) and file.path.lower().endswith(".tsv"):
-        # Elsewhere a .tsv is a table of decisions. Here it is one decision.
-        stem = Path(file.path).stem
-        yield from Document(file.source, stem, "text", file.path, file.size, file.named).read()
-        return
-    for piece in Unpacker([file], _TASK_DATA):
-        yield from [piece] if hasattr(piece, "value") else read_piece(piece)
-
-
 def _from_lines(decision: Decision) -> LabelledText:
     """Running text from `sentence<TAB>label` lines. An empty label leaves a sentence unlabelled."""
     rows = []
@@ -52,6 +52,8 @@ def _from_lines(decision: Decision) -> LabelledText:
         sentence, tab, label = line.rpartition("\t")
         if line.strip() and not tab:
             raise FactsegError(f"line {number} has no tab between a sentence and its label")
+        if _QUOTED_CELL.fullmatch(sentence):
+            sentence = sentence[1:-1].replace('""', '"')
         if sentence.strip():
             rows.append((sentence.strip(), label.strip()))
     if rows and [cell.lower() for cell in rows[0]] in (["sentence", "label"], ["text", "label"]):
@@ -68,10 +70,10 @@ def _from_lines(decision: Decision) -> LabelledText:
     return LabelledText(decision.id, "".join(pieces[:-1]), tuple(parts))
 
 
-def _from_task(row: Any) -> LabelledText:
+def _from_task(row: Row) -> LabelledText:
     """A Label Studio task, with its first annotation that was not cancelled."""
     try:
-        task = row.value
+        task = row.value if row.parsed else parse_json(row.value)
         text = task[_TASK_DATA]["text"]
         annotations = [a for a in task.get("annotations", ()) if not a.get("was_cancelled")]
         values = [result["value"] for result in annotations[0]["result"]] if annotations else []
