@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from spacy.attrs import SENT_START
@@ -75,7 +76,7 @@ def roles_example(nlp: Language, labelled: LabelledText, given_sentences: bool) 
     """With `given_sentences`, each labelled span is one sentence. The splitter cuts the rest."""
     example = to_example(nlp, labelled, ROLES_KEY)
     if given_sentences and len(doc := example.predicted):
-        starts = np.zeros(len(doc) + 1, dtype=np.int64)
+        starts: Any = np.zeros(len(doc) + 1, dtype=np.int64)
         for span in example.reference.spans[ROLES_KEY]:
             starts[span.start : span.end + 1] = -1
             starts[span.start] = 1

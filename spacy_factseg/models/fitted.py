@@ -25,7 +25,9 @@ class Document(NamedTuple):
 class Fitted(Shim):
     """What such an embedder implements."""
 
-    width: int
+    @property
+    def width(self) -> int:
+        raise NotImplementedError
 
     def prepare(self) -> None:
         """Load whatever fitting starts from."""

@@ -53,15 +53,20 @@ def subtree_shapes(heads: Sequence[int], iterations: int) -> list[str]:
 @dataclass(frozen=True)
 class GraphSettings:
     parser: str
+    width: int
     iterations: int
     epochs: int
     min_count: int
 
 
 class Graph2Vec(Fitted):
-    def __init__(self, settings: GraphSettings, width: int) -> None:
+    def __init__(self, settings: GraphSettings) -> None:
         super().__init__(None)
-        self.settings, self.width = settings, width
+        self.settings = settings
+
+    @property
+    def width(self) -> int:
+        return self.settings.width
 
     @cached_property
     def _parser(self) -> Language:
@@ -84,7 +89,7 @@ class Graph2Vec(Fitted):
     def _trees(self, sentences: Iterator[str]) -> list[list[str]]:
         def one_sentence(text: str) -> Doc:
             doc = self._parser.make_doc(text[:_LONGEST_SENTENCE])
-            starts = np.where(np.arange(len(doc)) == 0, 1, -1).astype(np.uint64)
+            starts: Any = np.where(np.arange(len(doc)) == 0, 1, -1).astype(np.uint64)
             return doc.from_array([SENT_START], starts)
 
         with use_ops("numpy"):
@@ -176,5 +181,5 @@ def build_graph2vec_embedder(
     epochs: int = 20,
     min_count: int = 1,
 ) -> Model[list[Doc], list[Floats2d]]:
-    settings = GraphSettings(parser, iterations, epochs, min_count)
-    return fitted_embedder("graph2vec_embedder", Graph2Vec(settings, width))
+    settings = GraphSettings(parser, width, iterations, epochs, min_count)
+    return fitted_embedder("graph2vec_embedder", Graph2Vec(settings))

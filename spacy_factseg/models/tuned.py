@@ -107,11 +107,8 @@ class TunedEncoder(Encoder, Fitted):
         classifier = nn.Sequential(nn.Dropout(0.1), nn.Linear(self.width, allowed.shape[1]))
         classifier.to(self.device)
         tuned = [weights for weights in self._model.parameters() if weights.requires_grad]
-        optimizer = torch.optim.AdamW(
-            [{"params": tuned}, {"params": classifier.parameters(), "lr": _CLASSIFIER_RATE}],
-            lr=self.settings.learn_rate,
-            fused=True,
-        )
+        optimizer = torch.optim.AdamW(tuned, lr=self.settings.learn_rate, fused=True)
+        optimizer.add_param_group({"params": classifier.parameters(), "lr": _CLASSIFIER_RATE})
         schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 10, len(batches))
         for batch in batches:
             sentences, sums, pieces = self._sums(batch, learning=True)

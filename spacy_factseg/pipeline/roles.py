@@ -26,7 +26,7 @@ class RoleSegmenter(BatchPipe):
     def _write(self, doc: Doc) -> None:
         tags = get_tags(doc)
         path = tags.probabilities.argmax(axis=1) if tags.path is None else tags.path
-        spans = [
+        spans: list[Any] = [
             doc.char_span(start, end, tags.labels[label], alignment_mode="expand")
             for (start, end), label in zip(tags.offsets.tolist(), path.tolist(), strict=True)
         ]
