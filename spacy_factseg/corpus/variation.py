@@ -5,10 +5,13 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from ..labels import FACTS
 from .labelled import UNKNOWN, Edit, LabelledText
 
 Variation = Callable[[LabelledText, random.Random], LabelledText]
 
+_KEPT_CHARACTERS = (3_000, 12_000)
+_SENTENCE_END = re.compile(r"[a-zé]{3} ?[.;]\s+(?=[A-Z\[])")
 _LINE_BREAK = re.compile(r"[\r\n]")
 
 
@@ -22,12 +25,31 @@ def hard_wrapped(labelled: LabelledText, columns: int) -> LabelledText:
     return replace(labelled, text=wrapped)
 
 
+def shortened(labelled: LabelledText, rng: random.Random) -> LabelledText:
+    """Cut the middle out of long facts and of what follows them, far from any boundary."""
+    facts = [part for part in labelled.parts if part.label == FACTS]
+    if not facts:
+        return labelled
+    start, end = max(part.start for part in facts), max(part.end for part in facts)
+    cuts = []
+    for first, last in ((start, end), (end, len(labelled.text))):
+        kept = rng.randint(*_KEPT_CHARACTERS)
+        before = int(kept * rng.uniform(0.25, 0.75))
+        resume = _SENTENCE_END.search(labelled.text, max(first, last - kept + before), last)
+        pause = _SENTENCE_END.search(labelled.text, first + before, last)
+        if pause and resume and pause.end() < resume.end():
+            cuts.append(Edit(pause.end(), resume.end()))
+    return labelled.edited(cuts)
+
+
 def build_variation(
-    keep_headings: float = 0.25, one_line: float = 0.12, wrapped: float = 0.1
+    keep_headings: float = 0.25, one_line: float = 0.12, wrapped: float = 0.1, shorten: float = 0.0
 ) -> Variation:
     """Each setting is the share of examples given that form."""
 
     def vary(labelled: LabelledText, rng: random.Random) -> LabelledText:
+        if shorten and rng.random() < shorten:
+            labelled = shortened(labelled, rng)
         if rng.random() >= keep_headings:
             # Decisions without section headings often have topic headings and a ruling formula.
             spared = [kind for kind in (UNKNOWN, "ruling") if rng.random() < 0.5]

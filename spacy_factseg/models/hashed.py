@@ -1,58 +1,103 @@
 """The small sentence embedder: bags of hashed features."""
 
+import json
 from collections.abc import Callable
-from typing import Any
 
 import torch
 from spacy.tokens import Doc
 from thinc.api import Model, PyTorchWrapper_v3
 from thinc.types import ArgsKwargs, Floats2d
 from torch import Tensor, nn
+from torch.nn import functional
 
-from .features import sentence_bags
+from ..errors import FactsegError
+from ..lang import load_wording
+from .features import Bags, Features, sentence_features
 from .rows import split_rows
+from .threads import one_thread
+
+_BAGS = 3
+# The columns of a token's features that hold its very words, as opposed to its class.
+_LEXICAL = slice(0, 2)
+# Keeps the mean of a typical sentence as large as the other bags' sums over root-counts.
+_BODY_SCALE = 5.0
 
 
 class HashedBags(nn.Module):
-    def __init__(self, rows: int, width: int, dropout: float) -> None:
+    def __init__(self, rows: int, width: int, dropout: float, classes_only: float) -> None:
         super().__init__()
-        self.dropout = dropout
+        self.dropout, self.classes_only = dropout, classes_only
         self.table = nn.Parameter(torch.randn(rows, width) * 0.02)
+        self.norm = nn.LayerNorm(_BAGS * width)
 
-    def forward(self, bags: list[tuple[Tensor, Tensor]]) -> Tensor:
-        pooled = []
-        for ids, offsets in bags:
-            weights = None
-            if self.training:
-                weights = nn.functional.dropout(
-                    torch.ones(len(ids), device=ids.device), self.dropout
-                )
-            total = nn.functional.embedding_bag(
-                ids, self.table, offsets, mode="sum", per_sample_weights=weights
-            )
-            count = torch.diff(offsets, append=offsets.new_tensor([len(ids)]))
-            pooled.append(total * count.clamp(min=1).rsqrt()[:, None])
-        return torch.cat(pooled, dim=1)
+    def forward(self, features: Features) -> Tensor:
+        wordless = None
+        if self.training:
+            sentences = self._tensor(features.sentences_by_doc)
+            chosen = torch.rand(len(sentences), device=sentences.device) < self.classes_only
+            wordless = chosen.repeat_interleave(sentences)
+        pooled = [
+            self._pool(features.body, 1.0, wordless) * _BODY_SCALE,
+            self._pool(features.opening, 0.5, wordless),
+            self._pool(features.edges, 0.5, None),
+        ]
+        return self.norm(torch.cat(pooled, dim=1))
+
+    def _tensor(self, values: object) -> Tensor:
+        return torch.as_tensor(values, device=self.table.device)
+
+    def _pool(self, bags: Bags, power: float, wordless: Tensor | None) -> Tensor:
+        """Each bag's sum, over its size raised to `power`."""
+        rows = self._tensor(bags.rows)
+        bounds = self._tensor(bags.starts).to(rows.dtype)
+        lines = torch.diff(bounds, append=bounds.new_tensor([len(rows)]))
+        sizes = (lines * rows.shape[1]).clamp(min=1)
+        rows, bounds, scale = rows.ravel(), bounds * rows.shape[1], sizes**-power
+        if self.training:
+            # Dropped features are left out, not zeroed, which halves the work of the gradient.
+            kept = torch.rand(bags.rows.shape, device=rows.device) >= self.dropout
+            if wordless is not None:
+                kept[:, _LEXICAL] &= ~wordless.repeat_interleave(lines)[:, None]
+            bounds = functional.pad(kept.ravel().cumsum(0), (1, 0))[bounds].to(rows.dtype)
+            rows, scale = rows[kept.ravel()], scale / (1 - self.dropout)
+        return functional.embedding_bag(rows, self.table, bounds, mode="sum") * scale[:, None]
 
 
 def build_hashed_embedder(
-    rows: int = 131072, width: int = 32, dropout: float = 0.35
+    rows: int = 131072,
+    width: int = 32,
+    dropout: float = 0.5,
+    cues: str = "",
+    classes_only: float = 0.0,
 ) -> Model[list[Doc], list[Floats2d]]:
-    bags = PyTorchWrapper_v3(HashedBags(rows, width, dropout), convert_inputs=_to_torch)
+    """`cues` names the language of a `cues.yml`, which is saved with the weights.
+
+    `classes_only` is the share of training documents seen through word classes alone, so that
+    the tagger still works on a court whose words it does not know.
+    """
+    if rows < 1 or rows & (rows - 1):
+        raise FactsegError(f"The hashed embedder's rows must be a power of two, not {rows}.")
+    module = HashedBags(rows, width, dropout, classes_only)
     return Model(
-        "hashed_embedder", _forward, layers=[bags], dims={"nO": 2 * width}, attrs={"rows": rows}
+        "hashed_embedder",
+        _forward,
+        layers=[PyTorchWrapper_v3(module, convert_inputs=_unconverted)],
+        dims={"nO": _BAGS * width},
+        attrs={"rows": rows, "cues": json.dumps(load_wording(cues, "cues") if cues else {})},
     )
 
 
-def _to_torch(model: Model, bags: Any, is_train: bool) -> tuple[ArgsKwargs, Callable]:
-    device = model.shims[0].device
-    tensors = [tuple(torch.from_numpy(array).to(device) for array in bag) for bag in bags]
-    return ArgsKwargs((tensors,), {}), lambda gradients: []
+def _unconverted(model: Model, features: Features, is_train: bool) -> tuple[ArgsKwargs, Callable]:
+    return ArgsKwargs((features,), {}), lambda gradients: []
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
-    bags, counts = sentence_bags(docs, model.attrs["rows"])
-    vectors, backprop = model.layers[0](bags, is_train)
-    return split_rows(vectors, counts), lambda gradients: backprop(
-        model.ops.xp.concatenate(gradients)
-    )
+    features = sentence_features(docs, model.attrs["cues"], model.attrs["rows"])
+    with one_thread():
+        vectors, backprop = model.layers[0](features, is_train)
+
+    def backprop_documents(gradients: list[Floats2d]) -> list[Doc]:
+        with one_thread():
+            return backprop(model.ops.xp.concatenate(gradients))
+
+    return split_rows(vectors, features.sentences_by_doc), backprop_documents

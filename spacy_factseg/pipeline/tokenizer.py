@@ -52,3 +52,7 @@ class FrenchTokenizer(Tokenizer):
         # Unpickling passes the rules and patterns as `settings`, but not the cache size.
         settings = settings or ({}, None, None, TOKEN.finditer)
         super().__init__(vocab, *settings, max_cache_size=_CACHED_CHUNKS)
+
+    def score(self, examples: Any, **settings: Any) -> dict[str, float]:
+        """Our corpora have no gold tokens, and aligning them would take most of an evaluation."""
+        return {}
