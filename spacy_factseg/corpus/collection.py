@@ -34,6 +34,9 @@ class Collection:
     unknown_headings: Counter[str] = field(default_factory=Counter)
     duplicates: DuplicateFinder = field(default_factory=DuplicateFinder)
 
+    def leave_out(self, id: str, source: str, reason: str) -> None:
+        self.left_out.append({"id": id, "source": source, "reason": reason})
+
     def commonest_unknown(self, count: int = 15) -> list[tuple[str, int]]:
         """Among the decisions that could not be mined."""
         return [(title, n) for title, n in self.unknown_headings.most_common(count) if n > 1]
@@ -86,19 +89,22 @@ def collect(
         if not problem.skipped:
             collection.unreadable.append(problem)
 
+    labelled: list[tuple[LabelledText, str, str]] = []
     for decision in read_decisions(paths, text_field=text_field, on_problem=note):
         try:
-            labelled, how = _label(decision, find_headings, collection.unknown_headings)
-            if not collection.duplicates.is_new(decision.text):
-                raise Unminable(DUPLICATE)
+            text, how = _label(decision, find_headings, collection.unknown_headings)
+            labelled.append((text, how, decision.source))
         except Unminable as reason:
-            row = {"id": decision.id, "source": decision.source, "reason": str(reason)}
-            collection.left_out.append(row)
+            collection.leave_out(decision.id, decision.source, str(reason))
         except FactsegError as error:
             note(Problem(f"{decision.source} ({decision.id})", str(error)))
-        else:
-            collection.texts.append(labelled)
+    # Given labels go first, so that a correction prevails over the original beside it.
+    for text, how, source in sorted(labelled, key=lambda entry: entry[1] != GIVEN):
+        if collection.duplicates.is_new(text.text):
+            collection.texts.append(text)
             collection.kept[how] += 1
+        else:
+            collection.leave_out(text.id, source, DUPLICATE)
     if not collection.texts:
         what = "could be labelled" if collection.left_out else "was found"
         where = ", ".join(map(str, paths))
