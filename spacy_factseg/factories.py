@@ -63,6 +63,7 @@ def make_embedder(nlp: Language, name: str, model: Model) -> Pipe:
     "factseg_tagger",
     default_config={
         "spans_key": "sections",
+        "track_familiarity": False,
         "model": {
             "@architectures": "spacy_factseg.SentenceTagger.v1",
             "context": {"@layers": "spacy_factseg.BiGRU.v1"},
@@ -70,10 +71,12 @@ def make_embedder(nlp: Language, name: str, model: Model) -> Pipe:
         },
     },
 )
-def make_tagger(nlp: Language, name: str, model: Model, spans_key: str) -> Pipe:
+def make_tagger(
+    nlp: Language, name: str, model: Model, spans_key: str, track_familiarity: bool
+) -> Pipe:
     from .pipeline.tagger import SentenceTagger
 
-    return SentenceTagger(nlp.vocab, model, name, spans_key)
+    return SentenceTagger(nlp.vocab, model, name, spans_key, track_familiarity)
 
 
 @Language.factory(
@@ -81,6 +84,7 @@ def make_tagger(nlp: Language, name: str, model: Model, spans_key: str) -> Pipe:
     assigns=["doc.spans"],
     default_config={
         "decoder": {"@misc": "spacy_factseg.BestPathDecoder.v1"},
+        "calibration": {},
         "scorer": {"@scorers": "spacy_factseg.FactsScorer.v1"},
     },
     default_score_weights={
@@ -91,11 +95,16 @@ def make_tagger(nlp: Language, name: str, model: Model, spans_key: str) -> Pipe:
     },
 )
 def make_segmenter(
-    nlp: Language, name: str, decoder: Callable[..., Any], scorer: Callable[..., Any] | None
+    nlp: Language,
+    name: str,
+    decoder: Callable[..., Any],
+    calibration: dict[str, float],
+    scorer: Callable[..., Any] | None,
 ) -> Pipe:
+    from .decoding.confidence import Calibration
     from .pipeline.segmenter import Segmenter
 
-    return Segmenter(name, decoder, scorer)
+    return Segmenter(name, decoder, Calibration(**calibration), scorer)
 
 
 @Language.factory(

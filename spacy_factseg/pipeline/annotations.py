@@ -27,6 +27,7 @@ class SentenceTags(NamedTuple):
     labels: Sequence[str]
     probabilities: NDArray[np.float32]
     path: NDArray[np.int64] | None = None  # each sentence's label, if the tagger chose them jointly
+    familiarity: float | None = None
 
 
 def set_vectors(doc: Doc, vectors: SentenceVectors) -> None:
@@ -58,7 +59,7 @@ def _stored(doc: Doc, key: str, problem: str) -> dict[str, Any]:
 
 def sentence_probabilities(doc: Doc, label: str) -> list[tuple[int, int, float]]:
     """Each sentence's start and end characters, and the probability that it has `label`."""
-    offsets, labels, probabilities, _ = get_tags(doc)
+    offsets, labels, probabilities, *_ = get_tags(doc)
     column = probabilities @ np.array([name == label for name in labels], dtype=np.float32)
     return list(zip(*offsets.T.tolist(), column.tolist(), strict=True))
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..decoding.confidence import end_probability
+from ..decoding.confidence import Calibration, end_belief
 from ..decoding.sections import (
     ANALYSIS_INDEX,
     FACTS_INDEX,
@@ -23,8 +23,14 @@ from .batching import BatchPipe
 class Segmenter(BatchPipe):
     """Writes `doc.spans["facts"]`, `["sections"]` and `["facts_resumed"]`."""
 
-    def __init__(self, name: str, decoder: Decoder, scorer: Callable[..., Any] | None) -> None:
-        self.name, self.decoder, self.scorer = name, decoder, scorer
+    def __init__(
+        self,
+        name: str,
+        decoder: Decoder,
+        calibration: Calibration,
+        scorer: Callable[..., Any] | None,
+    ) -> None:
+        self.name, self.decoder, self.calibration, self.scorer = name, decoder, calibration, scorer
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         tags = [get_tags(doc) for doc in docs]
@@ -43,7 +49,8 @@ class Segmenter(BatchPipe):
             if start < end
         ]
         facts = [span for span in spans if span.label_ == FACTS]
-        scores = [end_probability(sections, bounds[FACTS_INDEX + 1]) for _ in facts]
+        belief = end_belief(sections, bounds[FACTS_INDEX + 1])
+        scores = [self.calibration(belief, tags.familiarity) for _ in facts]
         doc.spans["facts"] = SpanGroup(doc, name="facts", attrs={"scores": scores}, spans=facts)
         doc.spans["facts_resumed"] = _resumed(doc, tags, path) if facts else []
 

@@ -15,6 +15,7 @@ from thinc.api import Model, Optimizer, to_numpy
 from thinc.types import Floats2d
 
 from ..errors import FactsegError
+from ..models.familiarity import familiarity, nothing_seen, with_pairs_of
 from ..models.tagger import pad, torch_module, unpad
 from ..models.threads import one_thread
 from .annotations import SentenceTags, get_vectors, set_tags
@@ -24,17 +25,26 @@ from .gold import allowed_labels
 
 # One more recurrent step costs about as much as this many padded sentences.
 _STEP_COST = 12
+# The model attribute that remembers the training text's word pairs.
+_SEEN = "seen_pairs"
 
 
 class SentenceTagger(BatchPipe, TrainablePipe):
     """Learns from the spans in `reference.spans[spans_key]`, which may overlap or leave gaps."""
 
     def __init__(
-        self, vocab: Vocab, model: Model[list[Floats2d], list[Floats2d]], name: str, spans_key: str
+        self,
+        vocab: Vocab,
+        model: Model[list[Floats2d], list[Floats2d]],
+        name: str,
+        spans_key: str,
+        track_familiarity: bool,
     ) -> None:
         TrainablePipe.__init__(self, vocab, model, name)
         self.spans_key = spans_key
         self.cfg = {"labels": [], "width": None}
+        if track_familiarity:
+            model.attrs[_SEEN] = nothing_seen()
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -92,8 +102,11 @@ class SentenceTagger(BatchPipe, TrainablePipe):
 
     def set_annotations(self, docs: Sequence[Doc], probabilities: list[Any]) -> None:
         labels, head = self.labels, torch_module(self.model).head
-        for doc, rows in zip(docs, probabilities, strict=True):
-            set_tags(doc, SentenceTags(get_vectors(doc).offsets, labels, *head.split_path(rows)))
+        seen = self.model.attrs.get(_SEEN)
+        shares = [None] * len(docs) if seen is None else familiarity(docs, seen)
+        for doc, rows, share in zip(docs, probabilities, shares, strict=True):
+            offsets = get_vectors(doc).offsets
+            set_tags(doc, SentenceTags(offsets, labels, *head.split_path(rows), familiarity=share))
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         self.set_annotations(docs, self.predict(docs))
@@ -121,6 +134,9 @@ class SentenceTagger(BatchPipe, TrainablePipe):
         if backprop_embedder:
             empty = self.model.ops.alloc2f(0, self.cfg["width"])
             backprop_embedder([next(d_vectors) if len(eg.predicted) else empty for eg in examples])
+        if _SEEN in self.model.attrs:
+            docs = [example.predicted for example in examples]
+            self.model.attrs[_SEEN] = with_pairs_of(docs, self.model.attrs[_SEEN])
         if sgd is not None:
             self.finish_update(sgd)
         losses[self.name] += loss
