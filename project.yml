@@ -39,6 +39,18 @@ vars:
   # Options of `factseg prepare-roles`, such as "--test DIR --extra DIR".
   roles_options: ""
 
+# Real decisions to try the workflow on: `spacy project assets --extra`, then
+# `spacy project run all . --vars.corpus assets/public`. docs/training.md gives their terms.
+assets:
+  - dest: "assets/public/appeal-legifrance.tar.gz"
+    url: "https://codeload.github.com/gmuret/projet_s5/tar.gz/4a25d10dad1f"
+    description: "French appeal decisions, as Légifrance XML"
+    extra: true
+  - dest: "assets/public/appeal-predilex.tar.gz"
+    url: "https://codeload.github.com/feiwu77777/Predilex_ENS_challenge/tar.gz/379cf57d216e"
+    description: "French appeal decisions on bodily harm, as text"
+    extra: true
+
 directories: ["corpus", "training", "metrics", "packages"]
 
 workflows:

@@ -125,6 +125,10 @@ def _label(
     try:
         return mine(decision.id, text, headings), MINED
     except Unminable:
-        titles = (h for h in headings if h.label in (UNKNOWN, "other") and heads_prose(text, h))
+        titles = (
+            h
+            for h in headings
+            if h.label in (UNKNOWN, "other", "decision") and heads_prose(text, h)
+        )
         unknown.update(sorted({title_of(text, heading) for heading in titles}))
         raise

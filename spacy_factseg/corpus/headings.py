@@ -11,7 +11,7 @@ from ..errors import FactsegError
 from ..lang import fold, load_wording
 from .labelled import UNKNOWN, Part
 
-KINDS = ("facts", "overview", "issues", "analysis", "ruling", "annex", "other")
+KINDS = ("facts", "overview", "issues", "analysis", "decision", "ruling", "annex", "other")
 
 _LONGEST = 130
 _LINE = re.compile(r"[^\r\n]+")

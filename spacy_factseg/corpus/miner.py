@@ -24,7 +24,7 @@ class Unminable(Exception):
 def mine(id: str, text: str, headings: list[Part]) -> LabelledText:
     known = [heading for heading in headings if heading.label != UNKNOWN]
     known = _without_contents(text, known)
-    opening, closing = _frame_facts(text, _over_prose(text, known))
+    opening, closing = _frame_facts(text, _over_prose(text, _with_analysis(known)))
     end = closing.start
     if opening:
         start = opening.start
@@ -56,6 +56,19 @@ def _without_contents(text: str, headings: list[Part]) -> list[Part]:
     below = headings[len(above) :]
     listed, used = ({title_key(text, heading) for heading in part} for part in (above, below))
     return below if len(listed & used) > 1 else headings
+
+
+def _with_analysis(headings: list[Part]) -> list[Part]:
+    """Some judges head their reasons "Décision". Others give that name to a title or a ruling."""
+    kinds = [heading.label for heading in headings]
+    if "facts" not in kinds or {"issues", "analysis"} & set(kinds):
+        return headings
+    ruling = max((h.start for h in headings if h.label == "ruling"), default=0)
+    body = range(headings[kinds.index("facts")].end, ruling)
+    return [
+        h._replace(label="analysis") if h.label == "decision" and h.start in body else h
+        for h in headings
+    ]
 
 
 def _over_prose(text: str, headings: list[Part]) -> list[Part]:

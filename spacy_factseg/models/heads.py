@@ -80,14 +80,14 @@ class OrderedHead(SoftmaxHead):
             entering = ended[:, :-1] + opening[..., stage] - (running - staying)
             through = running + entering.logcumsumexp(dim=1)
             ended = nn.functional.pad(torch.logaddexp(ended[:, 1:], through), (1, 0))
-        return ended.gather(1, lengths[:, None]).sum()
+        return ended.gather(1, lengths[:, None])
 
     def probabilities(self, scores: Tensor, lengths: Tensor) -> Tensor:
         # Marginals are the gradient of the log-partition.
         with torch.inference_mode(False), torch.enable_grad():
             label_scores, opening = self._split(scores.clone())
             label_scores = label_scores.detach().requires_grad_()
-            total = self._log_partition(label_scores, opening, lengths.clone())
+            total = self._log_partition(label_scores, opening, lengths.clone()).sum()
             return torch.autograd.grad(total, label_scores)[0].clamp(0, 1)
 
     def loss(self, scores: Tensor, lengths: Tensor, allowed: Tensor) -> Tensor:
@@ -96,7 +96,9 @@ class OrderedHead(SoftmaxHead):
         every_path = self._log_partition(label_scores, opening, lengths)
         right_paths = self._log_partition(admitted, opening, lengths)
         by_sentence = super().loss(label_scores, lengths, allowed)
-        return (every_path - right_paths).float() / len(lengths) + self.sentence_loss * by_sentence
+        # Some headings are misplaced. The outer logarithm keeps such documents from dominating.
+        by_document = (every_path - right_paths).float().log1p().mean()
+        return by_document + self.sentence_loss * by_sentence
 
 
 def build_softmax_head() -> SoftmaxHead:

@@ -21,6 +21,7 @@ facts:
   - contexte
   - mise en contexte
   - historique
+  - chronologie
   - trame factuelle
   - allégations
   - aperçu des faits
@@ -56,6 +57,7 @@ issues:
   - législation
   - principes juridiques
   - norme de contrôle
+  - principes applicables
 
 # Ends the facts.
 analysis:
@@ -76,6 +78,10 @@ analysis:
   - considérant en droit
   - examen du moyen
   - examen des moyens
+
+# Ends the facts when nothing else does, if it lies between a facts heading and the ruling.
+decision:
+  - décision
 
 # Opens the ruling. It may run on into its sentence.
 ruling:
@@ -102,8 +108,12 @@ other:
   - position des parties
   - positions des parties
   - observations
+  - dires des parties
+  - thèses des parties
+  - décision contestée
+  - décision faisant l'objet du contrôle
+  - dispositif
   - preuve
-  - décision
   - conclusion
   - énoncé du moyen
   - réponse de la cour
@@ -117,4 +127,5 @@ qualifiers: >-
   parties demandes litige affaire cause instance appel antérieure constants pertinents pertinent
   pertinentes essentiels factuel procédural général succinct sommaire résumé rappel exposé objet
   preuve arguments applicable applicables décision arrêt jugement ordonnance cour tribunal
+  à cette ma sont suivants allégués dossier norme contrôle conseil
   recours respectives éléments après avoir délibéré juge référés motifs discussion analyse constatations conclusions conclusion
