@@ -51,13 +51,17 @@ def train_pipeline(
     if base is not None:
         resume = config.get("workflow", {}).get("resume", {})
         settings |= {f"workflow.{name}": value for name, value in resume.items()}
-    config = overridden(config, settings | dict(overrides or {}))
-    steps = _steps(config, count_texts(corpus / "train.spacy"))
-    nlp = init_nlp(overridden(config, steps | dict(overrides or {})), use_gpu=use_gpu)
+    filled = overridden(config, settings | dict(overrides or {}))
+    steps = _steps(filled, count_texts(corpus / "train.spacy"))
+    nlp = init_nlp(overridden(filled, steps | dict(overrides or {})), use_gpu=use_gpu)
     if base is not None:
+        ours, theirs = (set(p.pipe_labels["factseg_tagger"]) for p in (nlp, base))
+        if nlp.lang != base.lang or not ours <= theirs:
+            print("The corpus has another language or other labels: starting afresh.", file=log)
+            return train_pipeline(
+                config, corpus, output, overrides=overrides, use_gpu=use_gpu, log=log
+            )
         for name in _TRAINED_PARTS:
-            if not set(nlp.pipe_labels.get(name, ())) <= set(base.pipe_labels.get(name, ())):
-                continue  # the base's tagger would bring its own labels in place of the corpus's
             weights = base.get_pipe(name).to_bytes(exclude=["vocab"])  # type: ignore[attr-defined]
             nlp.get_pipe(name).from_bytes(weights)  # type: ignore[attr-defined]
     output.mkdir(parents=True, exist_ok=True)
