@@ -158,10 +158,14 @@ class Experiment:
 
     def describe(self, name: str) -> dict:
         system, gpu_id = SYSTEMS[name], self.options.gpu_id
+        parts = self.parts(system)
+        for part in parts:
+            if "name" in part and Path(part["name"]).is_dir():
+                part["name"] = Path(part["name"]).name
         return {
             "config": f"configs/{system.config}.cfg",
             "overrides": system.overrides,
-            "embedders": self.parts(system),
+            "embedders": parts,
             "extra": system.extra and f"{self.sizes['extra']} documents, {system.extra}",
             "sentences": "found in raw text" if system.config == "roles_small" else "given",
             "tagger_epochs": self.config(system)["workflow"]["epochs"],
