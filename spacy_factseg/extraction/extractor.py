@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 # A vocabulary keeps every word that it has seen, so the pipeline is loaded afresh past this many.
-MAX_NEW_STRINGS = 300_000
+MAX_NEW_STRINGS = 200_000
 
 
 class Extractor:
