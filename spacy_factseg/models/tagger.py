@@ -1,6 +1,7 @@
 """The document-level tagger: a context encoder and a head, wrapped for Thinc."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import torch
 from thinc.api import Model, PyTorchWrapper_v3, torch2xp, xp2torch
@@ -48,8 +49,8 @@ def pad(model: Model, arrays: Sequence[Floats2d]) -> tuple[Tensor, Tensor]:
 
 
 def unpad(model: Model, padded: Tensor, like: Sequence[Floats2d]) -> list[Floats2d]:
-    array = torch2xp(padded.contiguous(), ops=model.ops)
-    return [array[i, : len(rows)].copy() for i, rows in enumerate(like)]  # type: ignore[index,misc]
+    array: Any = torch2xp(padded.contiguous(), ops=model.ops)
+    return [array[i, : len(rows)].copy() for i, rows in enumerate(like)]
 
 
 def _to_padded(

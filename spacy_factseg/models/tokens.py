@@ -19,7 +19,7 @@ _SLOTS = 1 << 20
 class TokenBatch:
     """The given attributes of every token in `docs`, one int64 column each."""
 
-    def __init__(self, docs: Sequence[Doc], attrs: Sequence[int]) -> None:
+    def __init__(self, docs: Sequence[Doc], attrs: list[int | str]) -> None:
         self.doc_bounds: Ints = np.cumsum([0, *map(len, docs)])
         table = np.concatenate([doc.to_array(attrs) for doc in docs]).reshape(-1, len(attrs))
         self.columns: list[Ints] = list(table.view(np.int64).T)

@@ -66,4 +66,6 @@ def sentence_probabilities(doc: Doc, label: str) -> list[tuple[int, int, float]]
 
 def sentences_span(doc: Doc, offsets: NDArray[np.int64], label: str) -> Span:
     """One span over consecutive sentences."""
-    return doc.char_span(int(offsets[0, 0]), int(offsets[-1, 1]), label, alignment_mode="expand")
+    span = doc.char_span(int(offsets[0, 0]), int(offsets[-1, 1]), label, alignment_mode="expand")
+    assert span is not None  # expanding always reaches a token
+    return span

@@ -25,6 +25,8 @@ def doc_batches(docs: Iterable[Doc], batch_size: int) -> Iterator[list[Doc]]:
 class BatchPipe(Pipe):
     """A component defined by `annotate`."""
 
+    name: str
+
     def annotate(self, docs: Sequence[Doc]) -> None:
         raise NotImplementedError
 

@@ -36,8 +36,8 @@ class Segmenter(BatchPipe):
         tags = [get_tags(doc) for doc in docs]
         membership = section_membership(tags[0].labels)
         sections = [tagged.probabilities @ membership for tagged in tags]
-        for doc, *decoded in zip(docs, tags, sections, self.decoder(sections), strict=True):
-            self._write(doc, *decoded)
+        for decoded in zip(docs, tags, sections, self.decoder(sections), strict=True):
+            self._write(*decoded)
 
     def _write(self, doc: Doc, tags: SentenceTags, sections: Probabilities, path: Path) -> None:
         if len(path) < 2 or _column(tags, OTHER).mean() > 0.5:

@@ -35,11 +35,11 @@ class LegalSentencizer(BatchPipe):
         flags = self._flags(orth, docs[0].vocab.strings)[:, 0]
         found = np.full(len(orth), -1, dtype=np.int64)
         found[find_sentence_starts(batch, flags, idx, length)] = 1
-        found = np.where(already_set != 0, already_set, found).view(np.uint64)
+        column: Any = np.where(already_set != 0, already_set, found).view(np.uint64)
         for doc, start in zip(docs, batch.doc_bounds.tolist(), strict=False):
             if len(doc):
-                found[start] = 1
-                doc.from_array([SENT_START], found[start : start + len(doc)])
+                column[start] = 1
+                doc.from_array([SENT_START], column[start : start + len(doc)])
 
     # The word lists are saved with the pipeline, so that its sentences outlive changes to ours.
     def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:

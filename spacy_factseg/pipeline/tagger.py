@@ -42,7 +42,7 @@ class SentenceTagger(BatchPipe, TrainablePipe):
     ) -> None:
         TrainablePipe.__init__(self, vocab, model, name)
         self.spans_key = spans_key
-        self.cfg = {"labels": [], "width": None}
+        self.cfg: dict[str, Any] = {"labels": [], "width": None}
         if track_familiarity:
             model.attrs[_SEEN] = nothing_seen()
 

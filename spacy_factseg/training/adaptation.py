@@ -19,6 +19,7 @@ from .loop import train_pipeline
 
 FEWEST_DECISIONS = 8
 _HELD_BACK_PERCENT = 20
+_USUAL_DECISIONS = 100
 
 
 class Outcome(NamedTuple):
@@ -69,8 +70,19 @@ def _trained(base: Language, texts: Sequence[LabelledText]) -> Language:
     with tempfile.TemporaryDirectory() as scratch:
         corpus = Path(scratch, "corpus")
         write_splits(corpus, Splits(list(texts), list(texts[:1]), []))
-        train_pipeline(base.config, corpus, Path(scratch), base=base, log=io.StringIO())
+        overrides = _settings(base, len(texts))
+        train_pipeline(
+            base.config, corpus, Path(scratch), base=base, overrides=overrides, log=io.StringIO()
+        )
         return load_pipeline(Path(scratch, DIR_MODEL_LAST))
+
+
+def _settings(base: Language, decisions: int) -> dict[str, float]:
+    settings = dict(base.config.get("workflow", {}).get("adapt", {}))
+    if "epochs" in settings:
+        # A large corpus needs fewer passes, though more steps.
+        settings["epochs"] *= max(min(_USUAL_DECISIONS / decisions, 1) ** 0.5, 0.2)
+    return {f"workflow.{name}": value for name, value in settings.items()}
 
 
 def _save(nlp: Language, output: Path) -> None:

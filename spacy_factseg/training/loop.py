@@ -16,6 +16,8 @@ from ..corpus.docbin import count_texts
 
 _TRAINED_PARTS = ("factseg_embedder", "factseg_tagger")
 _EVALUATIONS = 8
+# Settings that change how a network is trained, not what its weights mean.
+_TRAINING_ONLY = {"dropout", "classes_only", "sentence_loss", "class_weights"}
 
 
 def has_same_networks(config: Config, base: Language) -> bool:
@@ -26,7 +28,11 @@ def has_same_networks(config: Config, base: Language) -> bool:
 
 def _within(settings: Any, filled: Any) -> bool:
     if isinstance(settings, dict) and isinstance(filled, dict):
-        return all(_within(value, filled.get(key)) for key, value in settings.items())
+        return all(
+            _within(value, filled.get(key))
+            for key, value in settings.items()
+            if key not in _TRAINING_ONLY
+        )
     return bool(settings == filled)
 
 
