@@ -18,9 +18,9 @@ class Calibration(NamedTuple):
     """
 
     slope: float = 0.62
-    intercept: float = -1.45
-    familiar: float = 0.93
-    unfamiliar: float = 0.84
+    intercept: float = -1.1
+    familiar: float = 0.945
+    unfamiliar: float = 0.885
 
     def __call__(self, belief: float, familiarity: float | None) -> float:
         probability = 1 / (1 + math.exp(-self.slope * log_odds(belief) - self.intercept))
