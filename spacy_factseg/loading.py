@@ -16,9 +16,10 @@ def load_pipeline(model: str | Path) -> "Language":
 
     try:
         return spacy.load(model)
-    except OSError as error:
-        raise FactsegError(
-            f"Cannot load the pipeline '{model}': give an installed package or a model folder. "
-            f"To install the default one, run `pip install pipelines/{DEFAULT_MODEL}` in the "
-            f"spacy-factseg checkout. ({str(error).partition('. ')[0]})"
-        ) from error
+    except (OSError, ValueError, ImportError) as error:
+        if Path(model).exists() or spacy.util.is_package(str(model)):
+            raise FactsegError(f"Cannot load the pipeline {model}: {error}") from error
+        problem = f"No pipeline '{model}': it is neither an installed package nor a folder."
+        if model in (DEFAULT_MODEL, "en_factseg"):
+            problem += f" In the spacy-factseg checkout, run `pip install pipelines/{model}`."
+        raise FactsegError(problem) from error

@@ -3,7 +3,6 @@
 import gc
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import FactsegError
@@ -11,6 +10,7 @@ from ..formats import Decision, Problem
 from ..formats.pieces import read_piece
 from ..formats.records import scores
 from ..formats.writers import writer_for
+from ..loading import load_pipeline
 from .batches import BATCH_BYTES, Batch, Result
 
 if TYPE_CHECKING:
@@ -37,7 +37,9 @@ class Extractor:
             self._nlp = None
             gc.collect()  # a pipeline has reference cycles: free it before loading the next
         if self._nlp is None:
-            self._nlp = _load_pipeline(self.model)
+            if "spacy" not in sys.modules:
+                _import_spacy()
+            self._nlp = load_pipeline(self.model)
             self._string_limit = len(self._nlp.vocab.strings) + MAX_NEW_STRINGS
         return self._nlp
 
@@ -97,18 +99,3 @@ def _import_spacy() -> None:
         gc.freeze()
     finally:
         gc.enable()
-
-
-def _load_pipeline(model: str) -> "Language":
-    if "spacy" not in sys.modules:
-        _import_spacy()
-    import spacy
-
-    try:
-        return spacy.load(model)
-    except (OSError, ValueError, ImportError) as error:
-        if not Path(model).exists() and not spacy.util.is_package(model):
-            raise FactsegError(
-                f"No pipeline {model!r}: it is neither an installed package nor a folder."
-            ) from error
-        raise FactsegError(f"Cannot load the pipeline {model}: {error}") from error
