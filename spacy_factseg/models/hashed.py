@@ -33,6 +33,9 @@ class HashedBags(nn.Module):
     def forward(self, features: Features) -> Tensor:
         wordless = None
         if self.training:
+            # Sparse gradients are added into this one. A new table on each step fragments the heap.
+            if self.table.grad is None:
+                self.table.grad = torch.zeros_like(self.table)
             sentences = self._tensor(features.sentences_by_doc)
             chosen = torch.rand(len(sentences), device=sentences.device) < self.classes_only
             wordless = chosen.repeat_interleave(sentences)
@@ -60,7 +63,8 @@ class HashedBags(nn.Module):
                 kept[:, _LEXICAL] &= ~wordless.repeat_interleave(lines)[:, None]
             bounds = functional.pad(kept.ravel().cumsum(0), (1, 0))[bounds].to(rows.dtype)
             rows, scale = rows[kept.ravel()], scale / (1 - self.dropout)
-        return functional.embedding_bag(rows, self.table, bounds, mode="sum") * scale[:, None]
+        sums = functional.embedding_bag(rows, self.table, bounds, mode="sum", sparse=True)
+        return sums * scale[:, None]
 
 
 def build_hashed_embedder(
