@@ -20,6 +20,12 @@ from .loop import train_pipeline
 FEWEST_DECISIONS = 8
 _HELD_BACK_PERCENT = 20
 _USUAL_DECISIONS = 100
+_SCHEDULE = {
+    "@schedules": "warmup_linear.v1",
+    "initial_rate": "${workflow.learn_rate}",
+    "warmup_steps": 5,
+    "total_steps": "${training.max_steps}",
+}
 
 
 class Outcome(NamedTuple):
@@ -70,9 +76,12 @@ def _trained(base: Language, texts: Sequence[LabelledText]) -> Language:
     with tempfile.TemporaryDirectory() as scratch:
         corpus = Path(scratch, "corpus")
         write_splits(corpus, Splits(list(texts), list(texts[:1]), []))
+        config = base.config.copy()
+        if "learn_rate" in config.get("workflow", {}):
+            config["training"]["optimizer"]["learn_rate"] = _SCHEDULE
         overrides = _settings(base, len(texts))
         train_pipeline(
-            base.config, corpus, Path(scratch), base=base, overrides=overrides, log=io.StringIO()
+            config, corpus, Path(scratch), base=base, overrides=overrides, log=io.StringIO()
         )
         return load_pipeline(Path(scratch, DIR_MODEL_LAST))
 

@@ -73,7 +73,7 @@ def train_pipeline(
     output.mkdir(parents=True, exist_ok=True)
     train(nlp, output, use_gpu=use_gpu, stdout=log or sys.stdout)
     for model in (DIR_MODEL_BEST, DIR_MODEL_LAST):
-        _forget_corpus(output / model)
+        _forget_run(output / model)
     return output / DIR_MODEL_BEST
 
 
@@ -88,9 +88,13 @@ def _steps(config: Config, documents: int) -> dict[str, Any]:
     return {"training.max_steps": between * _EVALUATIONS, "training.eval_frequency": between}
 
 
-def _forget_corpus(model: Path) -> None:
-    """spaCy saves every word that it met, parties' names included, and the corpus's path."""
+def _forget_run(model: Path) -> None:
+    # spaCy saves every word that it met, parties' names included, and the corpus's path.
     (model / "vocab" / "strings.json").write_text("[]")
     config = Config().from_disk(model / "config.cfg", interpolate=False)
     config["paths"] |= dict.fromkeys(config["paths"].keys() & {"train", "dev", "cache"})
+    # `nlp.resume_training` cannot read variables, and a schedule would start it at a rate of 0.
+    workflow = config.get("workflow", {})
+    if rate := workflow.get("resume", workflow).get("learn_rate"):
+        config["training"]["optimizer"]["learn_rate"] = rate
     config.to_disk(model / "config.cfg", interpolate=False)
