@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
-# Bounds the memory of a batch of long decisions.
-_BATCH_TOKENS = 400_000
+# Bounds a batch's memory. Larger batches lose more time to page faults than they save.
+_BATCH_TOKENS = 150_000
 
 
 def doc_batches(docs: Iterable[Doc], batch_size: int) -> Iterator[list[Doc]]:
