@@ -143,22 +143,27 @@ class Encoder(HFShim):
         """
         self._model.train(learning)
         kept: list[Any] = [None] * len(windows)
-        pad_id = self._hfmodel.tokenizer.pad_token_id or 0
         budget = _BATCH_PIECES.get(self.device.type, _BATCH_PIECES["cuda"])
+        longest = max([self._window_size(), *map(len, windows)])
+        # The CPU backend keeps a megabyte of kernels for each shape it meets, so there are few.
+        sizes = [min(_rounded_up(len(ids), 4), longest) for ids in windows]
         run = partial(self._run, reduce)
+        if learning:
+            run = partial(checkpoint, run, use_reentrant=False)
         with torch.set_grad_enabled(learning):
-            for batch in batches_by_length([len(ids) for ids in windows], budget):
-                rows = [windows[i] for i in batch]
-                lengths = torch.tensor([len(row) for row in rows], device=self.device)
-                padded = [row + [pad_id] * (len(rows[0]) - len(row)) for row in rows]
-                ids = torch.tensor(padded, device=self.device)
-                mask = torch.arange(len(rows[0]), device=self.device) < lengths[:, None]
-                done = (
-                    checkpoint(run, ids, mask, use_reentrant=False) if learning else run(ids, mask)
-                )
-                for i, row in zip(batch, done, strict=True):
+            for batch in batches_by_length(sizes, budget):
+                rows, size = [windows[i] for i in batch], sizes[batch[0]]
+                count = min(_rounded_up(len(rows), 1), budget // size)
+                rows += rows[-1:] * (count - len(rows))
+                for i, row in zip(batch, run(*self._padded(rows, size)), strict=False):
                     kept[i] = row
         return kept
+
+    def _padded(self, rows: list[list[int]], size: int) -> tuple[Tensor, Tensor]:
+        pad_id = self._hfmodel.tokenizer.pad_token_id or 0
+        ids = torch.tensor([row + [pad_id] * (size - len(row)) for row in rows], device=self.device)
+        lengths = torch.tensor([len(row) for row in rows], device=self.device)
+        return ids, torch.arange(size, device=self.device) < lengths[:, None]
 
     def _run(self, reduce: Reduce, ids: Tensor, mask: Tensor) -> Tensor:
         with torch.autocast(ids.device.type, torch.bfloat16, enabled=self._in_bfloat16):
@@ -177,3 +182,9 @@ class Encoder(HFShim):
         nn.utils.clip_grad_norm_(tuned, 1.0)
         self._optimizer.step()
         self._optimizer.zero_grad()
+
+
+def _rounded_up(number: int, bits: int) -> int:
+    """The least number from `number` on that has at most `bits` significant bits."""
+    step = 1 << max(number.bit_length() - bits, 0)
+    return -(-number // step) * step
