@@ -9,6 +9,7 @@ It needs the `plots` extra, and for the PLSDA rows the pipeline fr_core_news_sm.
 import argparse
 import importlib.util
 import json
+import math
 import time
 from functools import partial
 from pathlib import Path
@@ -60,12 +61,13 @@ def scaled_down(name):
     system = SYSTEMS[name]
     if system.config_name == "default":
         return {}
+    epochs = math.ceil(8 / system.plsda)  # about as many updates with PLSDA as without
     if system.config_name == "sentence_classifier":
-        epochs, batch = 8, 2
+        batch = 2
         sizes = {f"{EMBEDDER}.width": 32, f"{EMBEDDER}.depth": 1, f"{EMBEDDER}.words.width": 64}
         sizes |= {"workflow.learn_rate": 0.003}
     else:
-        epochs, batch = 8, 1
+        batch = 1
         sizes = {f"{EMBEDDER}.max_pieces": 64, f"{EMBEDDER}.truncate": True}
     if name == FINE_TUNED:
         epochs = 1
@@ -152,8 +154,10 @@ def run(comparison, name, bench, retrain):
         train(comparison, name)
     nlp = load(comparison, name)
     row = systems.training_facts(nlp, comparison.training_corpus(name))
-    if name == DEFAULT:  # its corpus is not this benchmark's
-        row["training_decisions"] = nlp.meta.get("training_decisions")
+    if name == DEFAULT:  # its corpus is not this benchmark's: the size is read from its schedule
+        training = nlp.config.interpolate()["training"]
+        seen = training["max_steps"] * training["batcher"]["size"]
+        row["training_decisions"] = round(seen // row["epochs"], -2)
     if name in THESIS:
         f1, at_1, at_1_4 = THESIS[name]
         row["thesis"] = {"f1": f1, "end_within_1": {"1": at_1 / 660, "1.4": at_1_4 / 660}}
