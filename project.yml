@@ -17,7 +17,7 @@ vars:
   config: "default"
   # The weights to train on from. "none" trains from scratch.
   base: "pipelines/fr_factseg/fr_factseg"
-  # Config overrides, such as "--workflow.epochs 5".
+  # Config overrides, such as "workflow.epochs=5".
   overrides: ""
   gpu_id: -1
 
@@ -123,7 +123,7 @@ commands:
       - >-
         python -m spacy_factseg train "configs/${vars.roles_config}.cfg" corpus/roles
         -o "training/${vars.roles_config}" --base "${vars.roles_base}" --gpu-id ${vars.gpu_id}
-        ${vars.overrides}
+        --encoder "${vars.encoder}" ${vars.overrides}
 
   - name: roles-evaluate
     help: "Score it on the test split, from raw text"

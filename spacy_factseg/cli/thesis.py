@@ -11,7 +11,7 @@ from ..errors import FactsegError
 from ..loading import DEFAULT_MODEL, load_pipeline
 from .app import app
 from .corpus_options import TextField
-from .variant_options import Encoder, Normalise, Switch
+from .variant_options import Encoder, Normalise, Switch, config_overrides
 
 if TYPE_CHECKING:
     from ..formats import Decision
@@ -63,7 +63,7 @@ def compare(
     gpu_id: GpuId = -1,
 ) -> None:
     """Train and test the thesis's systems. Further options override every config."""
-    from spacy.cli._util import parse_config_overrides, setup_gpu, show_validation_error
+    from spacy.cli._util import setup_gpu, show_validation_error
 
     from ..training.comparison import Comparison, describe_rows
 
@@ -76,7 +76,7 @@ def compare(
         encoder=encoder,
         normalise=normalise is Switch.ON,
         base=None if base.lower() in ("none", "") else base,
-        overrides=parse_config_overrides(ctx.args),
+        overrides=config_overrides(ctx.args),
         use_gpu=gpu_id,
     )
     rows: dict[str, Any] = {}

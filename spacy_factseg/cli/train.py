@@ -8,7 +8,7 @@ import typer
 from ..errors import FactsegError
 from ..loading import DEFAULT_MODEL, load_pipeline
 from .app import app
-from .variant_options import Encoder, Normalise, Plsda, Switch
+from .variant_options import Encoder, Normalise, Plsda, Switch, config_overrides
 
 
 @app.command(
@@ -29,7 +29,7 @@ def train(
     normalise: Normalise = Switch.OFF,
 ) -> None:
     """Train a pipeline. Further options override the config: --workflow.epochs 5."""
-    from spacy.cli._util import parse_config_overrides, setup_gpu, show_validation_error
+    from spacy.cli._util import setup_gpu, show_validation_error
     from spacy.util import load_config
 
     from ..training.loop import has_same_networks, overridden, train_pipeline
@@ -39,7 +39,7 @@ def train(
         known = ", ".join(sorted(path.stem for path in config.parent.glob("*.cfg")))
         raise FactsegError(f"There is no config {config}. Beside it are: {known or 'none'}.")
     setup_gpu(gpu_id, silent=True)
-    overrides = parse_config_overrides(ctx.args)
+    overrides = config_overrides(ctx.args)
     with show_validation_error(config, hint_fill=False):
         settings = variant(
             load_config(config), encoder=encoder, plsda=plsda, normalise=normalise is Switch.ON

@@ -1,7 +1,8 @@
 """Options that vary a config. A workflow variable always has a value, so none is a flag."""
 
+import re
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -19,3 +20,10 @@ Normalise = Annotated[
     Switch,
     typer.Option(case_sensitive=False, help="Train with full stops for breaks, as the thesis did."),
 ]
+
+
+def config_overrides(arguments: list[str]) -> dict[str, Any]:
+    """spaCy's `--section.key value`, or `section.key=value`: `spacy project` eats leading dashes."""
+    from spacy.cli._util import parse_config_overrides
+
+    return parse_config_overrides([re.sub(r"^(?=\w+(\.\w+)+=)", "--", a) for a in arguments])

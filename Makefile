@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+# The decisions that the shipped model is trained on. See pipelines/fr_factseg/README.md.
+CORPUS ?= ../shared/corpus/fr
+export PATH := $(abspath $(BIN)):$(PATH)
+
+.PHONY: demo test lint model
+
+demo: $(VENV)/.installed
+	$(BIN)/factseg extract assets/sample.txt
+
+test: $(VENV)/.dev
+	$(BIN)/python -m pytest
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy spacy_factseg
+
+model: $(VENV)/.installed
+	$(BIN)/python -m spacy project run all . --vars.corpus "$(CORPUS)" --vars.base none \
+		--vars.split 93/6/1 \
+		--vars.extra assets/quebec/train,assets/starter,assets/europe.jsonl,assets/not-decisions.jsonl
+	cp -R training/default/model-best/. pipelines/fr_factseg/fr_factseg/
+
+# For PyTorch's CPU build on Linux, set TORCH_INDEX as the README shows.
+$(VENV)/.installed: setup.cfg
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet torch==2.13.0 $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX))
+	$(BIN)/pip install --quiet -e . -e pipelines/fr_factseg
+	touch $@
+
+$(VENV)/.dev: $(VENV)/.installed
+	$(BIN)/pip install --quiet -e ".[all,dev]" -e pipelines/en_factseg
+	touch $@
