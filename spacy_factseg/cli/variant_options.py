@@ -23,7 +23,7 @@ Normalise = Annotated[
 
 
 def config_overrides(arguments: list[str]) -> dict[str, Any]:
-    """spaCy's `--section.key value`, or `section.key=value`: `spacy project` eats leading dashes."""
+    """`--section.key value` or `section.key=value`, since a project run drops dashes."""
     from spacy.cli._util import parse_config_overrides
 
     return parse_config_overrides([re.sub(r"^(?=\w+(\.\w+)+=)", "--", a) for a in arguments])
