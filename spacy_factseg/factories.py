@@ -85,6 +85,7 @@ def make_tagger(
     default_config={
         "decoder": {"@misc": "spacy_factseg.BestPathDecoder.v1"},
         "calibration": {},
+        "follow_headings": False,
         "scorer": {"@scorers": "spacy_factseg.FactsScorer.v1"},
     },
     default_score_weights={
@@ -99,12 +100,15 @@ def make_segmenter(
     name: str,
     decoder: Callable[..., Any],
     calibration: dict[str, float],
+    follow_headings: bool,
     scorer: Callable[..., Any] | None,
 ) -> Pipe:
+    from .corpus.headings import HeadingFinder
     from .decoding.confidence import Calibration
     from .pipeline.segmenter import Segmenter
 
-    return Segmenter(name, decoder, Calibration(**calibration), scorer)
+    heading_kind = HeadingFinder().kind_of if follow_headings else None
+    return Segmenter(name, decoder, Calibration(**calibration), heading_kind, scorer)
 
 
 @Language.factory(

@@ -89,6 +89,11 @@ class HeadingFinder:
             if kind != UNKNOWN or not text[end : end + 1].islower():
                 yield Part(kind, line.start(), end)
 
+    def kind_of(self, title: str) -> str | None:
+        """The kind of a heading that stands alone, if it is one that we know."""
+        known = self._heading.fullmatch(_squash(_NUMBERING.sub("", title)))
+        return self._kinds[known[1]] if known else None
+
     def _read_line(self, line: str) -> tuple[str, int] | None:
         """The kind and length of the heading that opens `line`."""
         head = line[: 2 * _LONGEST]

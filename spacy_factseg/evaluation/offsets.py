@@ -33,7 +33,7 @@ def with_decoder(nlp: Language, decoder: Decoder) -> Segmenter:
     if not own:
         raise FactsegError("This pipeline has no factseg_segmenter, so it finds no facts.")
     segmenter = copy.copy(own[-1])
-    segmenter.decoder = decoder
+    segmenter.decoder, segmenter.heading_kind = decoder, None
     return segmenter
 
 

@@ -18,6 +18,7 @@ from ..decoding.sections import (
 from ..labels import FACTS, OTHER, RESUMED, SECTIONS
 from .annotations import SentenceTags, get_tags, sentences_span
 from .batching import BatchPipe
+from .headed import HeadingKind, follow_heading
 
 
 class Segmenter(BatchPipe):
@@ -28,9 +29,11 @@ class Segmenter(BatchPipe):
         name: str,
         decoder: Decoder,
         calibration: Calibration,
+        heading_kind: HeadingKind | None,
         scorer: Callable[..., Any] | None,
     ) -> None:
         self.name, self.decoder, self.calibration, self.scorer = name, decoder, calibration, scorer
+        self.heading_kind = heading_kind
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         tags = [get_tags(doc) for doc in docs]
@@ -42,6 +45,8 @@ class Segmenter(BatchPipe):
     def _write(self, doc: Doc, tags: SentenceTags, sections: Probabilities, path: Path) -> None:
         if len(path) < 2 or _column(tags, OTHER).mean() > 0.5:
             path = path[:0]
+        if self.heading_kind:
+            follow_heading(doc, tags.offsets, path, self.heading_kind)
         bounds = np.searchsorted(path, range(len(SECTIONS) + 1)).tolist()
         doc.spans["sections"] = spans = [
             sentences_span(doc, tags.offsets[start:end], label)

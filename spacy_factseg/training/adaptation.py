@@ -54,7 +54,7 @@ def adapt(
     base: Language, collection: Collection, output: Path, tell: Callable[[str], object]
 ) -> Outcome:
     """Measure on held-back decisions, then train on them all and save that model to `output`."""
-    if "factseg_segmenter" not in base.pipe_factories.values():
+    if "factseg_segmenter" not in base.pipe_names:
         raise FactsegError("The pipeline to adapt has no factseg_segmenter, so it finds no facts.")
     if len(collection.texts) < FEWEST_DECISIONS:
         raise FactsegError(
@@ -79,6 +79,8 @@ def _trained(base: Language, texts: Sequence[LabelledText]) -> Language:
         config = base.config.copy()
         if "learn_rate" in config.get("workflow", {}):
             config["training"]["optimizer"]["learn_rate"] = _SCHEDULE
+        # The user's labels and headings prevail over our list of headings.
+        config["components"]["factseg_segmenter"]["follow_headings"] = False
         overrides = _settings(base, len(texts))
         train_pipeline(
             config, corpus, Path(scratch), base=base, overrides=overrides, log=io.StringIO()

@@ -55,6 +55,13 @@ def test_typography_does_not_move_the_facts(nlp, sample, retype):
     assert facts.text.split() == retype(sample.facts).split()
 
 
+def test_an_analysis_heading_prevails_over_the_wording(nlp, sample):
+    doc = nlp(sample.text.replace("[3]", "MOTIFS DE LA DÉCISION\n[3]"))
+    assert doc.spans["facts"][0].text.endswith("de chaque mois.")
+    doc = nlp(sample.text.replace("[5]", "II. Analyse :\n[5]"))
+    assert doc.spans["facts"][0].text.endswith("trois semaines.")
+
+
 def test_resumed_testimony_has_its_own_group(nlp, root):
     lines = (root / "assets/quebec/dev/writer-d.jsonl").read_text("utf-8").splitlines()
     rows = [json.loads(line) for line in lines]
