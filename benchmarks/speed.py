@@ -8,6 +8,7 @@ pipeline has seen. --all goes on to the other timing scripts of this folder.
 """
 
 import argparse
+import gc
 import json
 import lzma
 import multiprocessing
@@ -16,6 +17,7 @@ import platform
 import random
 import re
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -26,10 +28,14 @@ from pathlib import Path
 import spacy
 import spacy.lang.fr
 import torch
+import wn
 
 from spacy_factseg.corpus.collection import collect
 from spacy_factseg.corpus.gold_standard import read_gold_standard
 from spacy_factseg.corpus.headings import HeadingFinder
+from spacy_factseg.corpus.labelled import LabelledText
+from spacy_factseg.corpus.plsda import build_plsda
+from spacy_factseg.corpus.reader import to_example
 from spacy_factseg.evaluation.offsets import evaluate_facts
 
 HERE = Path(__file__).resolve().parent
@@ -55,6 +61,7 @@ def in_fork(function, *arguments):
 
 
 def cpu_seconds(work):
+    gc.collect()  # or the garbage of loading is billed to whichever measure sets it off
     start = time.process_time()
     work()
     return time.process_time() - start
@@ -162,10 +169,10 @@ def tenfold_length(texts):
     return {name: round(long / short, 1) for name, (long, short) in seconds.items()}
 
 
-def command_seconds(*arguments):
+def command_seconds(*arguments, cwd=HERE.parent):
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     command = [sys.executable, "-m", *map(str, arguments)]
-    subprocess.run(command, check=True, capture_output=True, cwd=HERE.parent)
+    subprocess.run(command, check=True, capture_output=True, cwd=cwd)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return round(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, 1)
 
@@ -203,6 +210,25 @@ def commands(rows, adapt):
         return {"words": words(row["text"] for row in rows)} | timed | in_fork(api_seconds, corpus)
 
 
+def workflow_seconds():
+    with tempfile.TemporaryDirectory() as scratch:
+        shutil.copy(HERE.parent / "project.yml", scratch)
+        for folder in ("assets", "configs", "pipelines"):
+            Path(scratch, folder).symlink_to(HERE.parent / folder)
+        return command_seconds("spacy", "project", "run", "all", cwd=scratch)
+
+
+def plsda_words_per_s(lexicon, rows):
+    """Needs fr_core_news_sm, which does most of the work."""
+    with tempfile.TemporaryDirectory() as scratch:
+        wn.config.data_directory = scratch
+        wn.add(lexicon, progress_handler=None)
+        nlp, augment = ours(), build_plsda(factor=2)
+        examples = [to_example(nlp, LabelledText("", row["text"], ())) for row in rows]
+        seconds = cpu_seconds(lambda: [list(augment(nlp, example)) for example in examples])
+        return round(words(row["text"] for row in rows) / seconds)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=HERE.parent.parent / "shared")
@@ -214,6 +240,13 @@ def main():
     headed = read(sorted(args.data.glob("corpus/fr/fr_ca_*.jsonl.xz")))
     results = {
         "machine": f"{platform.machine()}, {os.cpu_count()} cores",
+        "plsda_words_per_s": {
+            f"{count} decisions": in_fork(
+                plsda_words_per_s, args.data / "wordnet/omw-fr.xml.gz", headed[:count]
+            )
+            for count in (3, 30)
+        },
+        "cpu_seconds_for_the_starter_workflow": workflow_seconds(),
         "fr_factseg": throughput(texts),
         "time_for_ten_times_the_length": tenfold_length(texts),
         "cpu_seconds_for_100_decisions": commands(headed[:100], adapt=True),
