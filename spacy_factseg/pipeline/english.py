@@ -1,11 +1,8 @@
 """An English tokenizer that, like the French one, cuts each chunk in one pass."""
 
 import re
-from typing import Any
 
-from spacy.vocab import Vocab
-
-from .tokenizer import FrenchTokenizer
+from .tokenizer import OnePassTokenizer
 
 _ALNUM = r"(?:[^\W_]|[\u0300-\u036f\u00ad])"
 TOKEN = re.compile(
@@ -25,6 +22,5 @@ TOKEN = re.compile(
 )
 
 
-class EnglishTokenizer(FrenchTokenizer):
-    def __init__(self, vocab: Vocab, *settings: Any) -> None:
-        super().__init__(vocab, *(settings or ({}, None, None, TOKEN.finditer)))
+class EnglishTokenizer(OnePassTokenizer):
+    token = TOKEN

@@ -47,12 +47,20 @@ TOKEN = re.compile(
 )
 
 
-class FrenchTokenizer(Tokenizer):
+class OnePassTokenizer(Tokenizer):
+    """Cuts each chunk into the matches of `token`."""
+
+    token: re.Pattern[str]
+
     def __init__(self, vocab: Vocab, *settings: Any) -> None:
         # Unpickling passes the rules and patterns as `settings`, but not the cache size.
-        settings = settings or ({}, None, None, TOKEN.finditer)
+        settings = settings or ({}, None, None, self.token.finditer)
         super().__init__(vocab, *settings, max_cache_size=_CACHED_CHUNKS)
 
     def score(self, examples: Any, **settings: Any) -> dict[str, float]:
         """Our corpora have no gold tokens, and aligning them would take most of an evaluation."""
         return {}
+
+
+class FrenchTokenizer(OnePassTokenizer):
+    token = TOKEN
