@@ -91,7 +91,10 @@ class HeadingFinder:
 
     def kind_of(self, title: str) -> str | None:
         """The kind of a heading that stands alone, if it is one that we know."""
-        known = self._heading.fullmatch(_squash(_NUMBERING.sub("", title)))
+        return self._kind_of_unnumbered(_NUMBERING.sub("", title))
+
+    def _kind_of_unnumbered(self, title: str) -> str | None:
+        known = self._heading.fullmatch(_squash(title))
         return self._kinds[known[1]] if known else None
 
     def _read_line(self, line: str) -> tuple[str, int] | None:
@@ -106,10 +109,8 @@ class HeadingFinder:
         numbering = len(head) - len(title)
         stops = [match.end() for match in _RUN_IN.finditer(head, numbering)]
         for stop in (len(line), *reversed(stops)):
-            if stop <= _LONGEST and (
-                known := self._heading.fullmatch(_squash(line[numbering:stop]))
-            ):
-                return self._kinds[known[1]], stop
+            if stop <= _LONGEST and (kind := self._kind_of_unnumbered(line[numbering:stop])):
+                return kind, stop
         number = _BEFORE_NUMBER.search(head)
         stop = number.start() if number else len(line)
         if stop <= _LONGEST and "[" not in line[:3] and not _SENTENCE_END.search(line[:stop]):
