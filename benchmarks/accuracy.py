@@ -20,12 +20,12 @@ from spacy_factseg.corpus.collection import collect
 from spacy_factseg.corpus.labelled import Edit, LabelledText, Part
 from spacy_factseg.decoding.sections import build_purity_decoder
 from spacy_factseg.evaluation.facts import MIN_WORDS, compare_texts, summarise
+from spacy_factseg.formats.records import SURE_SCORE
 from spacy_factseg.labels import FACTS, RESUMED
 from spacy_factseg.pipeline import sentence_probabilities
 
 ROOT = Path(__file__).resolve().parent.parent
 FRENCH = ("appeal", "first-instance", "cassation", "human-zoned")
-SURE = 0.9
 
 
 def wrapped(text):
@@ -67,7 +67,7 @@ def predict(nlp, cases, retype=str):
 
 def reliability(right, scores):
     right, scores = np.array(right, dtype=bool), np.array(scores)
-    sure = scores >= SURE
+    sure = scores >= SURE_SCORE
     return {
         "decisions": len(right),
         "right": right.mean(),
