@@ -25,6 +25,8 @@ _RUN_IN = re.compile(
     r"\s(?=\[\d+\])|\s(?=(?:A|1)[.)]\s)|:|(?<=[A-ZÉ]{2})[,.\s-]+(?=[A-ZÉÀ][a-zé'’])"
     r"|(?<=[a-zé])\s(?=[A-ZÉÀ][^\[.]{3,120}\[\d+\]\s)"
 )
+# Capitals after a sentence, where a converter or a paste lost the line breaks round a heading.
+_MID_LINE = re.compile(r"(?<=[.;*] )[A-ZÉ][A-ZÉÈÊ'’, ]{4,60}(?![^\W\d]|['’])(?<!['’])[ .,:;]*")
 _BEFORE_NUMBER = re.compile(r"\s\[\d+\]\s+[A-ZÀ-Ý«]")
 _SENTENCE_END = re.compile(r"[.;,!»]\W*$")
 
@@ -80,14 +82,24 @@ class HeadingFinder:
     def __call__(self, text: str) -> Iterator[Part]:
         """Each heading, labelled with its kind. It spans the whitespace that follows it too."""
         for line in _LINE.finditer(text):
-            if not (found := self._read_line(line[0])):
-                continue
-            kind, end = found[0], line.start() + found[1]
-            if found[1] and (blanks := _BLANKS.match(text, end)):
-                end = blanks.end()
-            # A short line that runs on in lower case is wrapped text.
-            if kind != UNKNOWN or not text[end : end + 1].islower():
-                yield Part(kind, line.start(), end)
+            for kind, start, end in self._in_line(text, *line.span()):
+                if start < end and (blanks := _BLANKS.match(text, end)):
+                    end = blanks.end()
+                # A short line that runs on in lower case is wrapped text.
+                if kind != UNKNOWN or not text[end : end + 1].islower():
+                    yield Part(kind, start, end)
+
+    def _in_line(self, text: str, start: int, end: int) -> list[Part]:
+        opening = self._read_line(text[start:end])
+        found = [Part(opening[0], start, start + opening[1])] if opening else []
+        searched = found[0].end if found and found[0].label != UNKNOWN else start
+        within = [
+            Part(kind, *capitals.span())
+            for capitals in _MID_LINE.finditer(text, searched, end)
+            if (kind := self._kind_of_unnumbered(capitals[0]))
+            and not text[capitals.end() : capitals.end() + 1].islower()
+        ]
+        return [h for h in found if not within or h.end <= within[0].start] + within
 
     def kind_of(self, title: str) -> str | None:
         """The kind of a heading that stands alone, if it is one that we know."""

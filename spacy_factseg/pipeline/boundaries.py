@@ -32,7 +32,9 @@ Mask = NDArray[np.bool_]
     OPENER,
     LINK,
     BULLET,
-) = (1 << bit for bit in range(20))
+    CAPITALS,
+    HEADING,  # in capitals, and the first word of a usual heading
+) = (1 << bit for bit in range(22))
 
 _PUNCTUATION = {
     ".": PERIOD | TRAILER,
@@ -50,8 +52,9 @@ _ENUMERATOR = re.compile(r"(?:\d{1,3}(?:\.\d{1,2})*|[IVX]{1,5}|[A-La-l])\.?")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]\.?|[a-z]\.?|.*\.\.")
 _WRAP_COLUMNS = range(30, 135)
 _WRAPPED_SHARE = 0.15
+_HEADING_WORDS = 12
 # Rules look this many words around a gap.
-_MARGIN = 8
+_MARGIN = 16
 
 
 class TokenFlags:
@@ -64,8 +67,9 @@ class TokenFlags:
             ("final_abbreviations", FINAL_ABBREVIATION),
             ("openers", OPENER),
             ("links", LINK),
+            ("headings", HEADING),
         ):
-            for word in wording[name]:
+            for word in wording.get(name, ()):
                 key = fold(word).rstrip(".")
                 self._listed[key] = self._listed.get(key, 0) | flag
 
@@ -78,6 +82,7 @@ class TokenFlags:
         flags |= (
             UPPER if first.isupper() else LOWER if first.islower() else NUMBER * first.isdigit()
         )
+        flags = flags | CAPITALS if text.isupper() else flags & ~HEADING
         if len(text) > 3 and text.isalpha():
             return (flags,)
         if folded.endswith((".", "!", "?")):
@@ -115,12 +120,13 @@ def find_sentence_starts(
     opens = (after_stop | after_semicolon | numbered | hard_break) & ~words.has(gaps, TRAILER)
 
     # A paragraph's number belongs to the sentence that follows it.
+    headings = words.round_headings()
     is_start = words.opens_doc.copy()
-    is_start[gaps[opens]] = True
+    is_start[gaps[opens]] = is_start[headings] = True
     bare_number = dotted & words.has(stem, ENUMERATOR) & is_start[stem]
     bare_number |= words.is_bracketed_number(gaps - 3) & is_start[gaps - 3]
     opens = (opens | words.has(gaps, BLANK_LINE)) & ~bare_number
-    return words.tokens[gaps[opens] - _MARGIN]
+    return words.tokens[np.append(gaps[opens], headings) - _MARGIN]
 
 
 class _Words:
@@ -172,6 +178,22 @@ class _Words:
         gaps = np.flatnonzero(before | (self._flags[1:] & (NEWLINE | LEFT_BRACKET))) + 1
         gaps = gaps[~self.opens_doc[gaps]]
         return gaps[self.spaced(gaps)]
+
+    def round_headings(self) -> Ints:
+        """Where a heading in capitals starts and stops, even if it has no line of its own."""
+        first = np.flatnonzero(self._flags & HEADING)
+        first = first[~self.has(first - 1, CAPITALS) | self.opens_doc[first]]
+        after = first + 1
+        for _ in range(_HEADING_WORDS):
+            initial = self.has(after, STOP | ENUMERATOR) & ~self.has(after, TRAILER)
+            goes_on = self.has(after, CAPITALS | TRAILER) & ~initial
+            after += goes_on & ~self.has(after, NEWLINE) & ~self.opens_doc[after]
+        # Capitals that run on into lower case are no heading.
+        stands = self.has(after, UPPER | NUMBER | BULLET | LEFT_BRACKET | NEWLINE)
+        stands &= self.spaced(after) & ~self.opens_doc[after] & ~self.has(after, TRAILER)
+        first, after = first[stands], after[stands]
+        numbered = self.has(first - 1, BULLET | TRAILER) & self.has(first - 2, ENUMERATOR)
+        return np.append(first[self.spaced(first) & ~numbered & ~self.opens_doc[first]], after)
 
     def last_before_closers(self, gaps: Ints) -> Ints:
         """The word before each gap, skipping a footnote call and closing quotes."""

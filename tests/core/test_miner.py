@@ -51,6 +51,21 @@ def test_headings_of_france_quebec_and_canada(sample, facts, analysis):
     assert labelled.text.startswith(sample.header + sample.facts + sample.analysis)
 
 
+@pytest.mark.parametrize("heading", ["MOTIFS DE L'ARRÊT\n", "SUR CE, LA COUR, ", "DISCUSSION : "])
+@pytest.mark.parametrize("opening", ["", "L'avis est nul. ", "À ce jour, rien n'est payé. "])
+def test_a_heading_that_lost_its_line_break(sample, heading, opening):
+    facts = sample.facts.rstrip() + " "
+    text = f"{sample.header}LES FAITS\n{facts}{heading}{opening}{sample.analysis}"
+    labelled = mined(text).without_headings()
+    assert sure_facts(labelled) == facts.strip()
+    assert labelled.text.endswith(facts + opening + sample.analysis)
+
+
+def test_capitals_that_run_on_are_no_heading(sample):
+    with pytest.raises(Unminable):
+        mined(sample.facts + "Il a refusé. SUR CE point, il se tait. AUX MOTIFS QUE Paul part.")
+
+
 def test_an_analysis_heading_alone_labels_the_end(sample):
     labelled = mined(sample.headed(facts=""))
     assert sure_facts(labelled).startswith("[3]")

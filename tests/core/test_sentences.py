@@ -20,6 +20,7 @@ PIECES = [
     "1.",
     "que",
     "X...",
+    "MOTIFS",
     " ",
     "\n",
     "\r\n",
@@ -69,6 +70,10 @@ def sentences(doc):
         "M. X... Dupont a payé 8. 000 euros à J. Martin.",
         "Le loyer a été versé à M. X... |Il le nie.",
         "Le locataire a quitté\nle logement en mai.",
+        "Il réclame 800 euros |MOTIFS DE LA DÉCISION |Le bail est écrit.",
+        "Il conclut au rejet. |SUR CE, LA COUR, |Attendu que le bail est écrit ;",
+        "Il conclut au rejet. |II - DISCUSSION : |1. Le bail est écrit.",
+        "Il a écrit SUR CE papier que PAR CES MOTIFS Paul partait.",
     ],
 )
 def test_boundaries(request, tokenizer, marked):

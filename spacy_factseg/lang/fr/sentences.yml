@@ -22,3 +22,8 @@ openers: >-
 
 # After a semicolon, these open the next link of an "Attendu que ...;" chain, even in lower case.
 links: attendu considérant vu que qu'
+
+# In capitals, these open a heading, which is a sentence of its own even in text pasted as one line.
+headings: >-
+  motifs motivation discussion sur cela ceci analyse examen question questions
+  faits exposé rappel contexte procédure prétentions
