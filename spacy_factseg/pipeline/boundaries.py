@@ -19,6 +19,7 @@ Mask = NDArray[np.bool_]
     PERIOD,  # a period on its own
     SEMICOLON,
     COLON,
+    COMMA,
     CLOSER,  # a closing quote or bracket
     TRAILER,  # punctuation that no sentence starts with
     LEFT_BRACKET,
@@ -32,19 +33,21 @@ Mask = NDArray[np.bool_]
     OPENER,
     LINK,
     BULLET,
+    RECITAL,
     CAPITALS,
     HEADING,  # in capitals, and the first word of a usual heading
-) = (1 << bit for bit in range(22))
+) = (1 << bit for bit in range(24))
 
 _PUNCTUATION = {
     ".": PERIOD | TRAILER,
     ";": SEMICOLON | TRAILER,
     ":": COLON | TRAILER,
+    ",": COMMA | TRAILER,
     "[": LEFT_BRACKET,
     "]": RIGHT_BRACKET | CLOSER | TRAILER,
     '"': CLOSER,
     **dict.fromkeys("»”)", CLOSER | TRAILER),
-    **dict.fromkeys(",!?€$%", TRAILER),
+    **dict.fromkeys("!?€$%", TRAILER),
     **dict.fromkeys("-–—•*", BULLET),
 }
 _LINE_BREAK = re.compile("\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
@@ -67,6 +70,7 @@ class TokenFlags:
             ("final_abbreviations", FINAL_ABBREVIATION),
             ("openers", OPENER),
             ("links", LINK),
+            ("recitals", RECITAL),
             ("headings", HEADING),
         ):
             for word in wording.get(name, ()):
@@ -117,7 +121,9 @@ def find_sentence_starts(
     )
     after_semicolon = words.has(end, SEMICOLON) & words.has(gaps, UPPER | LINK | BULLET)
     numbered = words.is_bracketed_number(gaps) & words.has(gaps + 3, UPPER) & words.spaced(gaps + 3)
-    opens = (after_stop | after_semicolon | numbered | hard_break) & ~words.has(gaps, TRAILER)
+    recital = words.has(gaps, RECITAL) & words.has(gaps, UPPER) & words.has(gaps - 1, COMMA)
+    opens = after_stop | after_semicolon | recital | numbered | hard_break
+    opens &= ~words.has(gaps, TRAILER)
 
     # A paragraph's number belongs to the sentence that follows it.
     headings = words.round_headings()
@@ -175,7 +181,7 @@ class _Words:
     def candidate_gaps(self) -> Ints:
         """The words before which some rule could cut."""
         before = self._flags[:-1] & (STOP | SEMICOLON | CLOSER)
-        gaps = np.flatnonzero(before | (self._flags[1:] & (NEWLINE | LEFT_BRACKET))) + 1
+        gaps = np.flatnonzero(before | (self._flags[1:] & (NEWLINE | LEFT_BRACKET | RECITAL))) + 1
         gaps = gaps[~self.opens_doc[gaps]]
         return gaps[self.spaced(gaps)]
 

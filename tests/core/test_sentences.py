@@ -60,6 +60,7 @@ def sentences(doc):
         "[1] La demande est déposée. |[2] Elle est amendée.",
         "Il a signé le bail[2]. |Il est parti.",
         "Attendu que le bail est écrit ; |que le loyer est dû ; |Attendu qu'il est parti ;",
+        "Vu le bail, |Vu l'avis, |Attendu qu'il est parti, vu que rien n'est payé,",
         "Il réclame le loyer ; le solde ; les frais.",
         "LES FAITS\n|Le locataire est parti",
         "première partie\n\n|seconde partie",

@@ -23,6 +23,9 @@ openers: >-
 # After a semicolon, these open the next link of an "Attendu que ...;" chain, even in lower case.
 links: attendu considérant vu que qu'
 
+# Capitalised, these open a sentence even after a comma.
+recitals: attendu considérant vu que qu'
+
 # In capitals, these open a heading, which is a sentence of its own even in text pasted as one line.
 headings: >-
   motifs motivation discussion sur cela ceci analyse examen question questions
