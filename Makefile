@@ -3,6 +3,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 # The decisions that the shipped model is trained on. See pipelines/fr_factseg/README.md.
 CORPUS ?= ../shared/corpus/fr
+SHIPPED = pipelines/fr_factseg/fr_factseg
 export PATH := $(abspath $(BIN)):$(PATH)
 
 .PHONY: demo test lint model
@@ -20,9 +21,9 @@ lint: $(VENV)/.dev
 
 model: $(VENV)/.installed
 	$(BIN)/python -m spacy project run all . --vars.corpus "$(CORPUS)" --vars.base none \
-		--vars.split 93/6/1 \
-		--vars.extra assets/quebec/train,assets/starter,assets/europe.jsonl,assets/not-decisions.jsonl
-	cp -R training/default/model-best/. pipelines/fr_factseg/fr_factseg/
+		--vars.split 98/1/1 \
+		--vars.extra assets/quebec/train,assets/canada,assets/starter,assets/europe.jsonl,assets/not-decisions.jsonl
+	cd training/default/model-last && cp -R config.cfg factseg_* tokenizer vocab $(abspath $(SHIPPED))
 
 # For PyTorch's CPU build on Linux, set TORCH_INDEX as the README shows.
 $(VENV)/.installed: setup.cfg

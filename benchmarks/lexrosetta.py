@@ -24,6 +24,12 @@ from spacy_factseg.pipeline.annotations import get_tags
 
 HERE = Path(__file__).resolve().parent
 FOLDS, EPOCHS, BATCH, RATE = 10, 20, 8, 0.006
+# With 80 training documents, a word needs a larger share of them, and more dropout helps.
+EMBEDDER = {"classes_only": 0.1, "min_share": 0.1, "dropout": 0.75}
+TAGGER = {
+    "context": {"@layers": "spacy_factseg.BiGRU.v1", "dropout": 0.4},
+    "head": {"@layers": "spacy_factseg.CRFHead.v1"},
+}
 
 
 def read(path):
@@ -60,12 +66,10 @@ def run(documents, folds, number):
     fix_random_seed(number)
     nlp = spacy.load(
         "fr_factseg",
-        config={"components.factseg_embedder.model.classes_only": 0.1},
+        config={"components": {"factseg_embedder": {"model": EMBEDDER}}},
         exclude=["factseg_sentencizer", "factseg_tagger", "factseg_segmenter"],
     )
-    tagger = nlp.add_pipe(
-        "factseg_tagger", config={"model": {"head": {"@layers": "spacy_factseg.CRFHead.v1"}}}
-    )
+    tagger = nlp.add_pipe("factseg_tagger", config={"model": TAGGER})
     examples = [to_example(nlp, rows) for rows in documents]
     validation, test = ([examples[i] for i in folds[(number + k) % FOLDS]] for k in (0, 1))
     train = [example for example in examples if example not in validation + test]

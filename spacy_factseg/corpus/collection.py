@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from ..formats import Decision, Problem, read_decisions
 from .duplicates import DuplicateFinder
 from .given import given_parts, read_ranges
 from .headings import HeadingFinder, title_of
-from .labelled import UNKNOWN, LabelledText
+from .labelled import MODEL_WRITTEN, UNKNOWN, LabelledText
 from .miner import Unminable, heads_prose, mine
 
 DUPLICATE = "duplicate"
@@ -93,6 +93,7 @@ def collect(
     for decision in read_decisions(paths, text_field=text_field, on_problem=note):
         try:
             text, how = _label(decision, find_headings, collection.unknown_headings)
+            text = replace(text, model_written=decision.fields.get("origin") == MODEL_WRITTEN)
             labelled.append((text, how, decision.source))
         except Unminable as reason:
             collection.leave_out(decision.id, decision.source, str(reason))

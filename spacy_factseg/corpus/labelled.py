@@ -13,6 +13,8 @@ from ..labels import ANNEX, HEADER, RULING
 
 GOLD_KEY = "sections"
 HEADINGS_KEY = "headings"
+# The `origin` of an invented decision, and the key that marks its Doc.
+MODEL_WRITTEN = "model-written"
 # The kind of a line that looks like a heading but is no phrase that we know.
 UNKNOWN = "unknown"
 
@@ -37,6 +39,7 @@ class LabelledText:
     text: str
     parts: tuple[Part, ...]
     headings: tuple[Part, ...] = ()
+    model_written: bool = False
 
     def edited(self, edits: Iterable[Edit]) -> "LabelledText":
         """Apply edits. One that overlaps an earlier one starts where that one ends."""
@@ -79,6 +82,7 @@ class LabelledText:
     def to_doc(self, nlp: Language, key: str = GOLD_KEY) -> Doc:
         doc = nlp.make_doc(self.text)
         doc.user_data["id"] = self.id
+        doc.user_data[MODEL_WRITTEN] = self.model_written
         for group, parts in ((key, self.parts), (HEADINGS_KEY, self.headings)):
             spans = (
                 doc.char_span(start, end, label, alignment_mode="expand")
@@ -98,4 +102,5 @@ class LabelledText:
                 for span in doc.spans.get(group, ())
             )
 
-        return cls(doc.user_data.get("id", ""), text, parts(key), parts(HEADINGS_KEY))
+        id, model_written = doc.user_data.get("id", ""), bool(doc.user_data.get(MODEL_WRITTEN))
+        return cls(id, text, parts(key), parts(HEADINGS_KEY), model_written)

@@ -12,22 +12,23 @@ _PRECISION = 1e-4
 class Calibration(NamedTuple):
     """Turns the tagger's own belief, which is too high, into a probability.
 
-    The belief's log-odds are scaled and shifted. The result is discounted as the share of known
-    word pairs falls from `familiar`, and halved from `unfamiliar` down: on a court that it does
-    not know, about half of the cuts that the tagger is surest of are wrong.
+    The belief's log-odds are scaled and shifted. A belief is worth less on an unknown court, so
+    the slope falls to `unfamiliar_slope` as the share of known word pairs falls from `familiar`
+    to `unfamiliar`.
     """
 
     slope: float = 0.62
     intercept: float = -1.1
     familiar: float = 0.945
     unfamiliar: float = 0.885
+    unfamiliar_slope: float = 0.11
 
     def __call__(self, belief: float, familiarity: float | None) -> float:
-        probability = 1 / (1 + math.exp(-self.slope * log_odds(belief) - self.intercept))
-        if familiarity is None:
-            return probability
-        strangeness = (self.familiar - familiarity) / (self.familiar - self.unfamiliar)
-        return probability * (1 - min(max(strangeness, 0), 1) / 2)
+        slope = self.slope
+        if familiarity is not None:
+            strangeness = (self.familiar - familiarity) / (self.familiar - self.unfamiliar)
+            slope += (self.unfamiliar_slope - slope) * min(max(strangeness, 0), 1)
+        return 1 / (1 + math.exp(-slope * log_odds(belief) - self.intercept))
 
 
 def log_odds(belief: float) -> float:

@@ -14,9 +14,9 @@ from spacy.attrs import ORTH
 from spacy.tokens import Doc
 
 from ..lang import fold
+from .bits import Bits, has_bits, no_bits, with_bits
 from .tokens import TokenBatch, WordTable
 
-Bits = NDArray[np.uint8]
 _BITS = 1 << 23
 _SKIPPED, _BREAKS_PAIR = 0, -1
 
@@ -45,17 +45,14 @@ def _pairs(docs: Sequence[Doc]) -> tuple[NDArray[np.int32], list[int]]:
 
 
 def nothing_seen() -> Bits:
-    return np.zeros(_BITS // 8, dtype=np.uint8)
+    return no_bits(_BITS)
 
 
 def with_pairs_of(docs: Sequence[Doc], seen: Bits) -> Bits:
-    bits, _ = _pairs(docs)
-    seen = seen.copy()
-    np.bitwise_or.at(seen, bits >> 3, (1 << (bits & 7)).astype(np.uint8))
-    return seen
+    return with_bits(seen, _pairs(docs)[0])
 
 
 def familiarity(docs: Sequence[Doc], seen: Bits) -> list[float]:
     bits, counts = _pairs(docs)
-    known = np.append(0, np.cumsum((seen[bits >> 3] >> (bits & 7)) & 1))
+    known = np.append(0, np.cumsum(has_bits(seen, bits)))
     return (np.diff(known[np.cumsum([0, *counts])]) / np.maximum(counts, 1)).tolist()

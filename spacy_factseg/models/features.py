@@ -1,8 +1,9 @@
 """The hashed features of each sentence. Saved weights depend on every detail here."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 from zlib import crc32
 
@@ -11,8 +12,11 @@ from spacy.attrs import ORTH, SENT_START
 from spacy.tokens import Doc
 
 from ..lang import fold
+from .layout import sentence_layout, token_form
 from .tokens import Ints, TokenBatch, WordTable
 
+# Features are hashes below this. A table has fewer rows, and takes their low bits.
+HASHES = 1 << 22
 _OPENING_WORDS = 8
 # "[12]" and the like are skipped when looking for a sentence's first word.
 _NUMBERING_TOKENS = 3
@@ -20,9 +24,9 @@ _SPACE, _LINE_BREAK, _SYMBOL, _WORD = range(4)
 
 
 class Bags(NamedTuple):
-    """Row numbers, one line a token or a sentence, and the line at which each bag starts."""
+    """Hashes, one line a token or a sentence, and the line at which each bag starts."""
 
-    rows: np.ndarray
+    hashes: np.ndarray
     starts: Ints
 
 
@@ -30,7 +34,15 @@ class Features(NamedTuple):
     body: Bags  # for each token: the word, the word with the next, and the word's class
     opening: Bags  # the same for the first few tokens only
     edges: Bags  # for each sentence: how it starts and ends
+    layout: np.ndarray
     sentences_by_doc: list[int]
+
+    def by_document(self) -> Iterator[np.ndarray]:
+        """All the hashes of each document."""
+        tokens = np.append(self.body.starts, len(self.body.hashes))
+        for start, end in pairwise(accumulate(self.sentences_by_doc, initial=0)):
+            body = self.body.hashes[tokens[start] : tokens[end]]
+            yield np.append(body, self.edges.hashes[start:end])
 
 
 def _hash(text: str, salt: int) -> int:
@@ -38,7 +50,7 @@ def _hash(text: str, salt: int) -> int:
 
 
 class _Describer:
-    """Gives a token's word, class and kind. The class is a cue, or else its shape or ending."""
+    """Gives a token's word, class, kind and form. The class is a cue, or its shape or ending."""
 
     def __init__(self, cues: dict[str, str]) -> None:
         self._cues = {fold(word): name for name, words in cues.items() for word in words.split()}
@@ -47,17 +59,17 @@ class _Describer:
         self._shortest = min(self._stem_lengths, default=0)
         self._stem_openings = {stem[: self._shortest] for stem in self._stems}
 
-    def __call__(self, text: str) -> tuple[int, int, int]:
+    def __call__(self, text: str) -> tuple[int, int, int, int]:
         if text.isspace():
-            return 0, 0, _LINE_BREAK if len(f"{text}.".splitlines()) > 1 else _SPACE
+            return 0, 0, _LINE_BREAK if len(f"{text}.".splitlines()) > 1 else _SPACE, 0
         if not (word := fold(text)):
-            return 0, 0, _SPACE
+            return 0, 0, _SPACE, 0
         if word[0].isdigit():
             word = "0000" if len(word) == 4 else "0"
         elif not word[0].isalpha():
             word = word[:2]
         kind = _WORD if word[0].isalpha() else _SYMBOL
-        return _hash(word, 0), _hash(self._class(text, word), 2), kind
+        return _hash(word, 0), _hash(self._class(text, word), 2), kind, token_form(text)
 
     def _class(self, text: str, word: str) -> str:
         if word in self._cues:
@@ -73,25 +85,25 @@ class _Describer:
 
 @lru_cache(maxsize=4)
 def _word_table(cues: str) -> WordTable:
-    return WordTable(_Describer(json.loads(cues)), width=3)
+    return WordTable(_Describer(json.loads(cues)), width=4)
 
 
-def sentence_features(docs: Sequence[Doc], cues: str, rows: int) -> Features:
-    """`cues` is the JSON of a `cues.yml`, and `rows` a power of two."""
+def sentence_features(docs: Sequence[Doc], cues: str) -> Features:
+    """`cues` is the JSON of a `cues.yml`."""
     batch = TokenBatch(docs, [ORTH, SENT_START])
     orth, sent_start = batch.columns
     starts = batch.sentence_starts(sent_start)
     described = _word_table(cues)(orth, docs[0].vocab.strings)
     kept = np.flatnonzero(described[:, 2] >= _SYMBOL)
     # One blank token more, for empty sentences to point at. Products wrap round, as hashes may.
-    word, word_class, kind = (np.append(column[kept], np.int32(0)) for column in described.T)
+    word, word_class, kind, form = (np.append(column[kept], np.int32(0)) for column in described.T)
     first = np.searchsorted(kept, starts)
     lengths = np.diff(first, append=len(kept))
     ends = first + lengths
 
     following = np.roll(word, -1)
     following[ends - 1] = 0
-    body = np.stack([word, word * 31 + following * 7, word_class], axis=1)[:-1] & (rows - 1)
+    body = np.stack([word, word * 31 + following * 7, word_class], axis=1)[:-1] & (HASHES - 1)
 
     opening_lengths = np.minimum(lengths, _OPENING_WORDS)
     opening_starts = np.cumsum(opening_lengths) - opening_lengths
@@ -121,6 +133,7 @@ def sentence_features(docs: Sequence[Doc], cues: str, rows: int) -> Features:
     return Features(
         Bags(body, first),
         Bags(opening, opening_starts),
-        Bags(salted & (rows - 1), np.arange(len(first))),
+        Bags(salted & (HASHES - 1), np.arange(len(first))),
+        sentence_layout(form[first], form[lead], form[ends - 1], lengths, new_line),
         batch.count_by_doc(starts),
     )

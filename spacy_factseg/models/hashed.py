@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 
 import torch
 from spacy.tokens import Doc
@@ -12,7 +13,10 @@ from torch.nn import functional
 
 from ..errors import FactsegError
 from ..lang import load_wording
-from .features import Bags, Features, sentence_features
+from .bits import Bits, has_bits
+from .common import COMMON, FeatureCensus, nothing_common
+from .features import HASHES, Bags, Features, sentence_features
+from .layout import WIDTH as LAYOUT_WIDTH
 from .rows import split_rows
 from .threads import one_thread
 
@@ -24,13 +28,15 @@ _BODY_SCALE = 5.0
 
 
 class HashedBags(nn.Module):
-    def __init__(self, rows: int, width: int, dropout: float, classes_only: float) -> None:
+    def __init__(
+        self, rows: int, width: int, dropout: float, classes_only: float, layout: bool
+    ) -> None:
         super().__init__()
-        self.dropout, self.classes_only = dropout, classes_only
+        self.dropout, self.classes_only, self.layout = dropout, classes_only, layout
         self.table = nn.Parameter(torch.randn(rows, width) * 0.02)
         self.norm = nn.LayerNorm(_BAGS * width)
 
-    def forward(self, features: Features) -> Tensor:
+    def forward(self, features: Features, common: Bits | None) -> Tensor:
         wordless = None
         if self.training:
             # Sparse gradients are added into this one. A new table on each step fragments the heap.
@@ -40,30 +46,43 @@ class HashedBags(nn.Module):
             chosen = torch.rand(len(sentences), device=sentences.device) < self.classes_only
             wordless = chosen.repeat_interleave(sentences)
         pooled = [
-            self._pool(features.body, 1.0, wordless) * _BODY_SCALE,
-            self._pool(features.opening, 0.5, wordless),
-            self._pool(features.edges, 0.5, None),
+            self._pool(features.body, common, 1.0, wordless) * _BODY_SCALE,
+            self._pool(features.opening, common, 0.5, wordless),
+            self._pool(features.edges, common, 0.5, None),
         ]
-        return self.norm(torch.cat(pooled, dim=1))
+        vectors = self.norm(torch.cat(pooled, dim=1))
+        return torch.cat([vectors, self._tensor(features.layout)], 1) if self.layout else vectors
 
     def _tensor(self, values: object) -> Tensor:
         return torch.as_tensor(values, device=self.table.device)
 
-    def _pool(self, bags: Bags, power: float, wordless: Tensor | None) -> Tensor:
+    def _pool(
+        self, bags: Bags, common: Bits | None, power: float, wordless: Tensor | None
+    ) -> Tensor:
         """Each bag's sum, over its size raised to `power`."""
-        rows = self._tensor(bags.rows)
+        rows = self._tensor(bags.hashes & (len(self.table) - 1))
+        weights = None if common is None else self._tensor(has_bits(common, bags.hashes))
         bounds = self._tensor(bags.starts).to(rows.dtype)
         lines = torch.diff(bounds, append=bounds.new_tensor([len(rows)]))
         sizes = (lines * rows.shape[1]).clamp(min=1)
         rows, bounds, scale = rows.ravel(), bounds * rows.shape[1], sizes**-power
         if self.training:
             # Dropped features are left out, not zeroed, which halves the work of the gradient.
-            kept = torch.rand(bags.rows.shape, device=rows.device) >= self.dropout
+            kept = torch.rand(bags.hashes.shape, device=rows.device) >= self.dropout
+            if weights is not None:
+                kept, weights = kept & weights, None
             if wordless is not None:
                 kept[:, _LEXICAL] &= ~wordless.repeat_interleave(lines)[:, None]
             bounds = functional.pad(kept.ravel().cumsum(0), (1, 0))[bounds].to(rows.dtype)
             rows, scale = rows[kept.ravel()], scale / (1 - self.dropout)
-        sums = functional.embedding_bag(rows, self.table, bounds, mode="sum", sparse=True)
+        sums = functional.embedding_bag(
+            rows,
+            self.table,
+            bounds,
+            mode="sum",
+            sparse=True,
+            per_sample_weights=None if weights is None else weights.ravel().float(),
+        )
         return sums * scale[:, None]
 
 
@@ -73,32 +92,44 @@ def build_hashed_embedder(
     dropout: float = 0.5,
     cues: str = "",
     classes_only: float = 0.0,
+    min_share: float = 0.0,
+    layout: bool = False,
 ) -> Model[list[Doc], list[Floats2d]]:
     """`cues` names the language of a `cues.yml`, which is saved with the weights.
 
     `classes_only` is the share of training documents seen through word classes alone, so that
-    the tagger still works on a court whose words it does not know.
+    the tagger still works on a court whose words it does not know. A feature counts only if
+    `min_share` of the training documents have it. `layout` adds how the sentence sits on the page.
     """
-    if rows < 1 or rows & (rows - 1):
-        raise FactsegError(f"The hashed embedder's rows must be a power of two, not {rows}.")
-    module = HashedBags(rows, width, dropout, classes_only)
+    if not 0 < rows <= HASHES or rows & (rows - 1):
+        raise FactsegError(
+            f"The hashed embedder's rows must be a power of two up to {HASHES}, not {rows}."
+        )
+    if not 0 <= min_share < 1:
+        raise FactsegError(f"min_share is a share of documents, below 1, not {min_share}.")
+    attrs = {"cues": json.dumps(load_wording(cues, "cues") if cues else {})}
+    module = HashedBags(rows, width, dropout, classes_only, layout)
     return Model(
         "hashed_embedder",
-        _forward,
+        partial(_forward, FeatureCensus(min_share)),
         layers=[PyTorchWrapper_v3(module, convert_inputs=_unconverted)],
-        dims={"nO": _BAGS * width},
-        attrs={"rows": rows, "cues": json.dumps(load_wording(cues, "cues") if cues else {})},
+        dims={"nO": _BAGS * width + LAYOUT_WIDTH * layout},
+        attrs=attrs | {COMMON: nothing_common()} if min_share else attrs,
     )
 
 
-def _unconverted(model: Model, features: Features, is_train: bool) -> tuple[ArgsKwargs, Callable]:
-    return ArgsKwargs((features,), {}), lambda gradients: []
+def _unconverted(model: Model, inputs: tuple, is_train: bool) -> tuple[ArgsKwargs, Callable]:
+    return ArgsKwargs(inputs, {}), lambda gradients: []
 
 
-def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
-    features = sentence_features(docs, model.attrs["cues"], model.attrs["rows"])
+def _forward(
+    census: FeatureCensus, model: Model, docs: list[Doc], is_train: bool
+) -> tuple[list[Floats2d], Callable]:
+    features = sentence_features(docs, model.attrs["cues"])
+    if is_train and COMMON in model.attrs:
+        model.attrs[COMMON] = census.updated(model.attrs[COMMON], features)
     with one_thread():
-        vectors, backprop = model.layers[0](features, is_train)
+        vectors, backprop = model.layers[0]((features, model.attrs.get(COMMON)), is_train)
 
     def backprop_documents(gradients: list[Floats2d]) -> list[Doc]:
         with one_thread():

@@ -11,6 +11,10 @@ from ..labels import STAGES
 
 # Stands for log(0). Real infinities would turn differences of running sums into NaN.
 IMPOSSIBLE = -1e4
+# A short text has little evidence to repeat, and softening it would find facts in a recipe.
+_SENTENCES_A_DEGREE = 30
+# The score for opening a stage counts once, so it is softened far less.
+_OPENING_POWER = 0.25
 
 
 def sentence_mask(lengths: Tensor) -> Tensor:
@@ -50,9 +54,16 @@ class OrderedHead(SoftmaxHead):
     probabilities say how likely each boundary is.
     """
 
-    def __init__(self, stages: Sequence[Sequence[str]], sentence_loss: float) -> None:
+    def __init__(
+        self,
+        stages: Sequence[Sequence[str]],
+        sentence_loss: float,
+        margin: float,
+        temperature: float,
+    ) -> None:
         super().__init__()
-        self.stages, self.sentence_loss = stages, sentence_loss
+        self.stages, self.sentence_loss, self.margin = stages, sentence_loss, margin
+        self.temperature = temperature
 
     def known_labels(self) -> Sequence[str]:
         return [label for stage in self.stages for label in stage]
@@ -86,14 +97,17 @@ class OrderedHead(SoftmaxHead):
         # Marginals are the gradient of the log-partition.
         with torch.inference_mode(False), torch.enable_grad():
             label_scores, opening = self._split(scores.clone())
-            label_scores = label_scores.detach().requires_grad_()
+            heat = (lengths / _SENTENCES_A_DEGREE).clamp(1, self.temperature)[:, None, None]
+            label_scores = (label_scores / heat).detach().requires_grad_()
+            opening = opening / heat**_OPENING_POWER
             total = self._log_partition(label_scores, opening, lengths.clone()).sum()
             return torch.autograd.grad(total, label_scores)[0].clamp(0, 1)
 
     def loss(self, scores: Tensor, lengths: Tensor, allowed: Tensor) -> Tensor:
         label_scores, opening = self._split(scores)
         admitted = label_scores.masked_fill(~allowed, IMPOSSIBLE)
-        every_path = self._log_partition(label_scores, opening, lengths)
+        # A wrong path gets a head start for each sentence that it mislabels.
+        every_path = self._log_partition(label_scores + self.margin * ~allowed, opening, lengths)
         right_paths = self._log_partition(admitted, opening, lengths)
         by_sentence = super().loss(label_scores, lengths, allowed)
         # Some headings are misplaced. The outer logarithm keeps such documents from dominating.
@@ -106,6 +120,16 @@ def build_softmax_head() -> SoftmaxHead:
 
 
 def build_ordered_head(
-    stages: list[list[str]] | None = None, sentence_loss: float = 1.0
+    stages: list[list[str]] | None = None,
+    sentence_loss: float = 1.0,
+    margin: float = 0.0,
+    temperature: float = 1.0,
 ) -> SoftmaxHead:
-    return OrderedHead(stages or STAGES, sentence_loss)
+    """In prediction, the label scores of a long document are divided by `temperature`.
+
+    Neighbouring sentences repeat each other's evidence, so their scores add up to too much, and
+    on an unknown court a stretch of law within the facts outweighs a clear boundary.
+    """
+    if temperature < 1:
+        raise FactsegError("The ordered head's temperature must be at least 1.")
+    return OrderedHead(stages or STAGES, sentence_loss, margin, temperature)

@@ -14,6 +14,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, to_numpy
 from thinc.types import Floats2d
 
+from ..corpus.labelled import MODEL_WRITTEN
 from ..errors import FactsegError
 from ..models.familiarity import familiarity, nothing_seen, with_pairs_of
 from ..models.tagger import pad, torch_module, unpad
@@ -134,8 +135,9 @@ class SentenceTagger(BatchPipe, TrainablePipe):
         if backprop_embedder:
             empty = self.model.ops.alloc2f(0, self.cfg["width"])
             backprop_embedder([next(d_vectors) if len(eg.predicted) else empty for eg in examples])
-        if _SEEN in self.model.attrs:
-            docs = [example.predicted for example in examples]
+        # Invented decisions teach a court's wording far better than they teach its boundaries.
+        docs = [eg.predicted for eg in examples if not eg.reference.user_data.get(MODEL_WRITTEN)]
+        if docs and _SEEN in self.model.attrs:
             self.model.attrs[_SEEN] = with_pairs_of(docs, self.model.attrs[_SEEN])
         if sgd is not None:
             self.finish_update(sgd)

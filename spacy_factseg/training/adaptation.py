@@ -91,8 +91,8 @@ def _trained(base: Language, texts: Sequence[LabelledText]) -> Language:
 def _settings(base: Language, decisions: int) -> dict[str, float]:
     settings = dict(base.config.get("workflow", {}).get("adapt", {}))
     if "epochs" in settings:
-        # A large corpus needs fewer passes, though more steps.
-        settings["epochs"] *= max(min(_USUAL_DECISIONS / decisions, 1) ** 0.5, 0.2)
+        # A small corpus needs more passes and a large one fewer, though more steps.
+        settings["epochs"] *= max((_USUAL_DECISIONS / decisions) ** 0.5, 0.2)
     return {f"workflow.{name}": value for name, value in settings.items()}
 
 

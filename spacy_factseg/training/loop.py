@@ -9,21 +9,32 @@ from typing import IO, Any
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import DIR_MODEL_BEST, DIR_MODEL_LAST, train
-from spacy.util import load_config_from_str
+from spacy.util import load_config_from_str, registry
 from thinc.api import Config
 
 from ..corpus.docbin import count_texts
+from ..models.common import COMMON
 
 _TRAINED_PARTS = ("factseg_embedder", "factseg_tagger")
 _EVALUATIONS = 8
-# Settings that change how a network is trained, not what its weights mean.
-_TRAINING_ONLY = {"dropout", "classes_only", "sentence_loss", "class_weights"}
+# Settings that change how a network is trained or read, not what its weights mean.
+_WEIGHTLESS = {"dropout", "classes_only", "min_share", "sentence_loss", "margin", "class_weights", "temperature"}
 
 
 def has_same_networks(config: Config, base: Language) -> bool:
     """Whether `base`'s weights fit the pipeline that `config` describes."""
     ours, theirs = config.interpolate()["components"], base.config.interpolate()["components"]
-    return all(name in ours and _within(ours[name], theirs.get(name)) for name in _TRAINED_PARTS)
+    return all(
+        name in ours and _within(_with_defaults(ours[name]), theirs.get(name))
+        for name in _TRAINED_PARTS
+    )
+
+
+def _with_defaults(component: dict[str, Any]) -> dict[str, Any]:
+    """A setting that a config leaves out can change the network too."""
+    if "model" not in component:
+        return component
+    return component | registry.fill({"model": component["model"]}, validate=False)
 
 
 def _within(settings: Any, filled: Any) -> bool:
@@ -31,7 +42,7 @@ def _within(settings: Any, filled: Any) -> bool:
         return all(
             _within(value, filled.get(key))
             for key, value in settings.items()
-            if key not in _TRAINING_ONLY
+            if key not in _WEIGHTLESS
         )
     return bool(settings == filled)
 
@@ -67,6 +78,8 @@ def train_pipeline(
             return train_pipeline(
                 config, corpus, output, overrides=overrides, use_gpu=use_gpu, log=log
             )
+        # A base that learned from every feature must go on seeing them all.
+        nlp.get_pipe("factseg_embedder").model.attrs.pop(COMMON, None)  # type: ignore[attr-defined]
         for name in _TRAINED_PARTS:
             weights = base.get_pipe(name).to_bytes(exclude=["vocab"])  # type: ignore[attr-defined]
             nlp.get_pipe(name).from_bytes(weights)  # type: ignore[attr-defined]

@@ -83,8 +83,32 @@ def test_the_ordered_head_matches_brute_force(seed, length):
     assert loss.item() == pytest.approx((-expected[0, 0].log()).log1p().item(), abs=1e-4)
 
 
+def ordered_head(**settings):
+    head = registry.layers.get("spacy_factseg.OrderedHead.v1")([["A"], ["B"]], 0.0, **settings)
+    head.build(4, ["A", "B"])
+    return head
+
+
+def test_a_margin_keeps_the_loss_up_until_the_right_path_leads_by_it():
+    allowed = torch.tensor([[[True, False], [False, True]]])
+    scores = torch.cat([allowed * 6.0, torch.zeros(1, 2, 2)], dim=2)
+    plain, wide = (ordered_head(margin=m).loss(scores, torch.tensor([2]), allowed) for m in (0, 6))
+    assert plain < 0.01
+    assert wide.item() == pytest.approx(torch.tensor(3.0).log().log1p().item(), abs=1e-4)
+
+
+def test_temperature_lets_a_clear_opening_prevail_in_long_documents_only():
+    scores = torch.zeros(2, 200, 4)
+    scores[:, :5, 0] = scores[:, 5:, 1] = 3
+    scores[:, 10, 3] = 10  # B opens clearly here, five sentences after its wording began
+    lengths = torch.tensor([200, 20])
+    paths = [ordered_head(temperature=t).probabilities(scores, lengths).argmax(2) for t in (1, 5)]
+    assert [path.argmax(1).tolist() for path in paths] == [[5, 5], [10, 5]]
+
+
 def test_no_cut_is_sure_on_an_unfamiliar_court():
     calibration = Calibration()
     assert calibration(1.0, 0.97) > 0.95
     assert calibration(1.0, 0.8) < 0.5
     assert calibration(0.5, 0.97) < 0.5
+    assert calibration(0.9, 0.8) < calibration(1.0, 0.8) < calibration(1.0, 0.92)

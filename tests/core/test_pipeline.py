@@ -60,6 +60,8 @@ def test_an_analysis_heading_prevails_over_the_wording(nlp, sample):
     assert doc.spans["facts"][0].text.endswith("de chaque mois.")
     doc = nlp(sample.text.replace("[5]", "II. Analyse :\n[5]"))
     assert doc.spans["facts"][0].text.endswith("trois semaines.")
+    doc = nlp(" ".join(sample.text.replace("[3]", "SUR CE, LE TRIBUNAL").split()))
+    assert doc.spans["facts"][0].text.endswith("de chaque mois.")
 
 
 def test_resumed_testimony_has_its_own_group(nlp, root):

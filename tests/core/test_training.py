@@ -10,6 +10,7 @@ import spacy
 from spacy.training import Example
 
 from spacy_factseg.pipeline import sentence_probabilities
+from spacy_factseg.pipeline.annotations import get_tags
 
 
 def test_the_tagger_learns_any_labels_from_partial_ones():
@@ -34,6 +35,55 @@ def test_the_tagger_learns_any_labels_from_partial_ones():
     doc = nlp(text)
     assert sentence_probabilities(doc, "RAIN")[0][2] > 0.9
     assert sentence_probabilities(doc, "SUN")[1][2] > 0.9
+
+
+def test_only_common_words_are_learned_and_they_outlive_further_training(tmp_path):
+    def train(nlp, optimizer, texts):
+        spans = {"spans": {"sections": [(0, 2, "A"), (0, 2, "B")]}}
+        examples = [Example.from_dict(nlp.make_doc(text), spans) for text in texts]
+        nlp.update(examples, sgd=optimizer, annotates=["factseg_sentencizer"])
+
+    def is_known(nlp, word):
+        docs = [nlp(f"Le {noun} reste") for noun in (word, "inconnu")]
+        ours, strangers = nlp.get_pipe("factseg_embedder").predict(docs)
+        return (ours != strangers).any()
+
+    nlp = spacy.blank("fr")
+    nlp.add_pipe("factseg_sentencizer")
+    nlp.add_pipe("factseg_embedder", config={"model": {"rows": 4096, "min_share": 0.5}})
+    nlp.add_pipe("factseg_tagger").add_label("A")
+    nlp.get_pipe("factseg_tagger").add_label("B")
+    train(nlp, nlp.initialize(), ["Le bail"] * 3 + ["Le tapis tapis tapis"])
+    assert is_known(nlp, "bail")
+    assert not is_known(nlp, "tapis")
+
+    nlp.to_disk(tmp_path)
+    nlp = spacy.load(tmp_path)
+    train(nlp, nlp.resume_training(), ["Le loyer"] * 20)
+    assert [is_known(nlp, word) for word in ("bail", "loyer", "tapis")] == [True, True, False]
+
+
+@pytest.mark.parametrize(("origin", "familiar"), [("model-written", False), ("archive", True)])
+def test_only_real_decisions_make_a_court_familiar(
+    factseg, root, starter_texts, tmp_path, origin, familiar
+):
+    rows = (json.dumps({"text": text, "origin": origin}) for text in starter_texts[:10])
+    (tmp_path / "court.jsonl").write_text("\n".join(rows))
+    factseg("mine", tmp_path / "court.jsonl", "-o", tmp_path)
+    options = ("--base", "none", "workflow.epochs=1")
+    factseg("train", root / "configs/default.cfg", tmp_path, "-o", tmp_path, *options)
+    docs = spacy.load(tmp_path / "model-last").pipe(starter_texts[:10])
+    assert (max(get_tags(doc).familiarity for doc in docs) > 0.9) == familiar
+
+
+def test_weights_of_another_width_are_not_trained_on(factseg, root, tmp_path):
+    config = (root / "configs/default.cfg").read_text().replace("layout = true\n", "")
+    (tmp_path / "plain.cfg").write_text(config)
+    factseg("mine", root / "assets/starter", "-o", tmp_path)
+    options = ("--base", "fr_factseg", "workflow.epochs=1")
+    result = factseg("train", tmp_path / "plain.cfg", tmp_path, "-o", tmp_path, *options)
+    assert result.exit_code == 0
+    assert "do not fit" in result.output
 
 
 def test_the_shipped_pipeline_resumes_training_through_spacy(sample):
