@@ -199,6 +199,7 @@ class _Words:
         stands &= self.spaced(after) & ~self.opens_doc[after] & ~self.has(after, TRAILER)
         first, after = first[stands], after[stands]
         numbered = self.has(first - 1, BULLET | TRAILER) & self.has(first - 2, ENUMERATOR)
+        numbered &= ~self.opens_doc[first - 1]
         return np.append(first[self.spaced(first) & ~numbered & ~self.opens_doc[first]], after)
 
     def last_before_closers(self, gaps: Ints) -> Ints:
