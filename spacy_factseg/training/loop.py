@@ -18,7 +18,15 @@ from ..models.common import COMMON
 _TRAINED_PARTS = ("factseg_embedder", "factseg_tagger")
 _EVALUATIONS = 8
 # Settings that change how a network is trained or read, not what its weights mean.
-_WEIGHTLESS = {"dropout", "classes_only", "min_share", "sentence_loss", "margin", "class_weights", "temperature"}
+_WEIGHTLESS = {
+    "dropout",
+    "classes_only",
+    "min_share",
+    "sentence_loss",
+    "margin",
+    "class_weights",
+    "temperature",
+}
 
 
 def has_same_networks(config: Config, base: Language) -> bool:
