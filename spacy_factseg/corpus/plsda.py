@@ -13,7 +13,7 @@ from spacy.training import Example
 from ..errors import FactsegError
 from ..models.tokens import sentence_offsets
 from ..pipeline.sentencizer import LegalSentencizer
-from .labelled import Edit, LabelledText, Part
+from .labelled import MODEL_WRITTEN, Edit, LabelledText, Part
 
 if TYPE_CHECKING:
     from .synonyms import Thesaurus
@@ -66,6 +66,7 @@ def _edited(nlp: Language, example: Example, edits: list[Edit]) -> Example:
     text = LabelledText("", source, ()).edited(edits).text
     predicted, reference = nlp.make_doc(text), nlp.make_doc(text)
     reference.user_data["id"] = old.user_data.get("id", "")
+    reference.user_data[MODEL_WRITTEN] = old.user_data.get(MODEL_WRITTEN, False)
     for key, group in old.spans.items():
         ranges = [(span.label_, span.start_char, span.end_char) for span in group]
         reference.spans[key] = _moved(source, ranges, edits, reference)

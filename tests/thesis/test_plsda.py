@@ -60,6 +60,13 @@ def test_draws_are_uniform_and_seeded(plsda, french):
     assert len({first, second, *copies(plsda(seed=1), french, text)}) == 3
 
 
+@pytest.mark.parametrize("model_written", [True, False])
+def test_a_copy_is_model_written_if_its_original_is(plsda, french, model_written):
+    original = LabelledText("", "Prix du logement", (), model_written=model_written)
+    _, copy = plsda()(french, to_example(french, original))
+    assert LabelledText.from_doc(copy.reference).model_written == model_written
+
+
 SENTENCE = st.sampled_from(
     ["Le logement est petit.", "L'immeuble", "Il paie le\u00a0loyer.", "Rien.", "Les logements"]
 )
