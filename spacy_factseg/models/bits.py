@@ -10,6 +10,10 @@ def no_bits(size: int) -> Bits:
     return np.zeros(size // 8, dtype=np.uint8)
 
 
+def bits_where(mask: NDArray[np.bool_]) -> Bits:
+    return np.packbits(mask, bitorder="little")
+
+
 def with_bits(bits: Bits, positions: NDArray[np.integer]) -> Bits:
     bits = bits.copy()
     np.bitwise_or.at(bits, positions >> 3, (1 << (positions & 7)).astype(np.uint8))

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from .bits import Bits, no_bits
+from .bits import Bits, bits_where, no_bits
 from .features import HASHES, Features
 
 # The model attribute that holds the common features. Without it, every feature counts.
@@ -39,5 +39,5 @@ class FeatureCensus:
             self._counts[hashes] += 1
             self._documents += 1
         frequent = self._counts >= max(math.ceil(self._min_share * self._documents), 1)
-        self._latest = self._inherited | np.packbits(frequent, bitorder="little")
+        self._latest = self._inherited | bits_where(frequent)
         return self._latest

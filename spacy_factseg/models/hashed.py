@@ -61,27 +61,25 @@ class HashedBags(nn.Module):
     ) -> Tensor:
         """Each bag's sum, over its size raised to `power`."""
         rows = self._tensor(bags.hashes & (len(self.table) - 1))
-        weights = None if common is None else self._tensor(has_bits(common, bags.hashes))
+        known = None if common is None else self._tensor(has_bits(common, bags.hashes))
         bounds = self._tensor(bags.starts).to(rows.dtype)
         lines = torch.diff(bounds, append=bounds.new_tensor([len(rows)]))
         sizes = (lines * rows.shape[1]).clamp(min=1)
         rows, bounds, scale = rows.ravel(), bounds * rows.shape[1], sizes**-power
+        weights = None
         if self.training:
             # Dropped features are left out, not zeroed, which halves the work of the gradient.
             kept = torch.rand(bags.hashes.shape, device=rows.device) >= self.dropout
-            if weights is not None:
-                kept, weights = kept & weights, None
+            if known is not None:
+                kept &= known
             if wordless is not None:
                 kept[:, _LEXICAL] &= ~wordless.repeat_interleave(lines)[:, None]
             bounds = functional.pad(kept.ravel().cumsum(0), (1, 0))[bounds].to(rows.dtype)
             rows, scale = rows[kept.ravel()], scale / (1 - self.dropout)
+        elif known is not None:
+            weights = known.ravel().float()
         sums = functional.embedding_bag(
-            rows,
-            self.table,
-            bounds,
-            mode="sum",
-            sparse=True,
-            per_sample_weights=None if weights is None else weights.ravel().float(),
+            rows, self.table, bounds, mode="sum", sparse=True, per_sample_weights=weights
         )
         return sums * scale[:, None]
 
