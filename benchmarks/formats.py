@@ -9,14 +9,14 @@ Tables are also run at ten times the size, to show that their memory stays flat.
 import argparse
 import gzip
 import json
-import multiprocessing
 import os
 import resource
 import sys
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+
+from forking import in_fork
 
 from spacy_factseg.formats import Decision, read_decisions
 from spacy_factseg.formats.writers import SUFFIXES, writer_for
@@ -31,11 +31,6 @@ TABLES = {"jsonl": files.as_jsonl, "csv": files.as_csv, "parquet": files.as_parq
 BATCH = 200
 
 annotated = []  # filled before forking
-
-
-def in_fork(function, *arguments):
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-        return pool.submit(function, *arguments).result()
 
 
 def measure(work, warm_up, count):

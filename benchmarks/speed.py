@@ -11,7 +11,6 @@ import argparse
 import gc
 import json
 import lzma
-import multiprocessing
 import os
 import platform
 import random
@@ -22,13 +21,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import spacy
 import spacy.lang.fr
 import torch
 import wn
+from forking import in_fork
 
 from spacy_factseg.corpus.collection import collect
 from spacy_factseg.corpus.gold_standard import read_gold_standard
@@ -53,11 +52,6 @@ def read(paths):
 
 def words(texts):
     return sum(len(text.split()) for text in texts)
-
-
-def in_fork(function, *arguments):
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-        return pool.submit(function, *arguments).result()
 
 
 def cpu_seconds(work):
