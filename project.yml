@@ -9,6 +9,8 @@ vars:
   corpus: "assets/starter"
   # More corpora, for training only, separated by commas.
   extra: ""
+  # Roles kept apart from their texts. They apply to any decision whose text they match.
+  labels: "assets/labels"
   # Your own heading phrases.
   headings: "assets/headings.yml"
   text_field: "text"
@@ -66,6 +68,7 @@ commands:
       - >-
         python -m spacy_factseg mine "${vars.corpus}" -o corpus --extra "${vars.extra}"
         --headings "${vars.headings}" --text-field "${vars.text_field}" --split ${vars.split}
+        --labels "${vars.labels}"
 
   - name: train
     help: "Train the pipeline"
@@ -77,11 +80,11 @@ commands:
         ${vars.overrides}
 
   - name: evaluate
-    help: "Score it on the test split, whose headings are removed"
+    help: "Score it and its base on the test split, whose headings are removed"
     script:
       - >-
         python -m spacy_factseg evaluate "training/${vars.config}/model-best" corpus/test.spacy
-        -o "metrics/${vars.config}.json" --gpu-id ${vars.gpu_id}
+        -o "metrics/${vars.config}.json" --base "${vars.base}" --gpu-id ${vars.gpu_id}
 
   - name: package
     help: "Build its wheel under packages/"
@@ -108,7 +111,7 @@ commands:
         --base "${vars.base}" --gpu-id ${vars.gpu_id} ${vars.overrides}
       - >-
         python -m spacy_factseg evaluate training/student/model-best corpus/test.spacy
-        -o metrics/student.json
+        -o metrics/student.json --base "${vars.base}"
 
   - name: roles-prepare
     help: "Split sentences with labels into a roles corpus"
@@ -131,6 +134,7 @@ commands:
       - >-
         python -m spacy_factseg evaluate "training/${vars.roles_config}/model-best"
         corpus/roles/test.spacy -o "metrics/${vars.roles_config}.json" --gpu-id ${vars.gpu_id}
+        --base "${vars.roles_base}"
 
   - name: roles-package
     help: "Build its wheel under packages/roles/"

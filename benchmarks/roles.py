@@ -23,9 +23,9 @@ from typing import NamedTuple
 import roles_jobs as jobs
 import torch
 from spacy.util import load_config
-
 from spacy_factseg.corpus.overlap import without_overlap
 from spacy_factseg.corpus.roles import collect_roles, in_fixed_order
+
 from spacy_factseg.evaluation.roles import summarise_roles
 from spacy_factseg.training.loop import overridden
 

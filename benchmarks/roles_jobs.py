@@ -15,10 +15,10 @@ from pathlib import Path
 import numpy as np
 import spacy
 from spacy.util import fix_random_seed, load_model_from_config, registry
+from spacy_factseg.corpus.roles import roles_example, write_roles
 from thinc.api import Config
 
 from spacy_factseg.corpus.labelled import LabelledText, Part
-from spacy_factseg.corpus.roles import roles_example, write_roles
 from spacy_factseg.evaluation.roles import count_confusion
 from spacy_factseg.labels import ROLES_KEY
 from spacy_factseg.models.tokens import sentence_offsets

@@ -14,8 +14,8 @@ import spacy
 import torch
 from roles import RESULTS, ROOT, figures, record
 from spacy.util import load_config, load_model_from_config
-
 from spacy_factseg.corpus.roles import collect_roles, roles_example
+
 from spacy_factseg.evaluation.roles import count_confusion
 from spacy_factseg.labels import ROLES
 from spacy_factseg.training.fitting import fit_on

@@ -29,13 +29,13 @@ import torch
 import wn
 from forking import in_fork
 
+from spacy_factseg.corpus.augment.plsda import build_plsda
 from spacy_factseg.corpus.collection import collect
 from spacy_factseg.corpus.gold_standard import read_gold_standard
-from spacy_factseg.corpus.headings import HeadingFinder
 from spacy_factseg.corpus.labelled import LabelledText
-from spacy_factseg.corpus.plsda import build_plsda
 from spacy_factseg.corpus.reader import to_example
 from spacy_factseg.evaluation.offsets import evaluate_facts
+from spacy_factseg.lang.headings import HeadingFinder
 
 HERE = Path(__file__).resolve().parent
 OTHER_SCRIPTS = ("formats.py", "workers.py", "embedder.py", "roles_speed.py")

@@ -20,8 +20,8 @@ import wn
 
 from spacy_factseg.corpus.collection import DUPLICATE, Splits, collect
 from spacy_factseg.corpus.docbin import read_texts, write_splits
-from spacy_factseg.corpus.given import given_parts
 from spacy_factseg.corpus.labelled import LabelledText
+from spacy_factseg.corpus.labelling.given import given_parts
 from spacy_factseg.decoding.sections import ANALYSIS_INDEX, FACTS_INDEX, best_path, purity
 from spacy_factseg.evaluation import offsets
 from spacy_factseg.evaluation.facts import summarise

@@ -16,13 +16,13 @@ from .limits import MAX_CHARACTERS
 
 
 def create_tokenizer() -> Callable[[Language], Tokenizer]:
-    from .pipeline.tokenizer import FrenchTokenizer
+    from .lang.tokenizers import FrenchTokenizer
 
     return lambda nlp: FrenchTokenizer(nlp.vocab)
 
 
 def create_english_tokenizer() -> Callable[[Language], Tokenizer]:
-    from .pipeline.english import EnglishTokenizer
+    from .lang.tokenizers import EnglishTokenizer
 
     return lambda nlp: EnglishTokenizer(nlp.vocab)
 
@@ -54,9 +54,9 @@ def make_sentencizer(nlp: Language, name: str, abbreviations: list[str]) -> Pipe
     default_config={"model": {"@architectures": "spacy_factseg.HashedEmbedder.v1"}},
 )
 def make_embedder(nlp: Language, name: str, model: Model) -> Pipe:
-    from .pipeline.embedder import SentenceEmbedder
+    from .pipeline.embedder import Embedder
 
-    return SentenceEmbedder(nlp.vocab, model, name)
+    return Embedder(nlp.vocab, model, name)
 
 
 @Language.factory(
@@ -74,9 +74,9 @@ def make_embedder(nlp: Language, name: str, model: Model) -> Pipe:
 def make_tagger(
     nlp: Language, name: str, model: Model, spans_key: str, track_familiarity: bool
 ) -> Pipe:
-    from .pipeline.tagger import SentenceTagger
+    from .pipeline.tagger import Tagger
 
-    return SentenceTagger(nlp.vocab, model, name, spans_key, track_familiarity)
+    return Tagger(nlp.vocab, model, name, spans_key, track_familiarity)
 
 
 @Language.factory(
@@ -103,8 +103,8 @@ def make_segmenter(
     follow_headings: bool,
     scorer: Callable[..., Any] | None,
 ) -> Pipe:
-    from .corpus.headings import HeadingFinder
     from .decoding.confidence import Calibration
+    from .lang.headings import HeadingFinder
     from .pipeline.segmenter import Segmenter
 
     heading_kind = HeadingFinder().kind_of if follow_headings else None

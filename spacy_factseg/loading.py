@@ -1,7 +1,7 @@
 """Loads a pipeline named by the user."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .errors import FactsegError
 
@@ -11,11 +11,11 @@ if TYPE_CHECKING:
 DEFAULT_MODEL = "fr_factseg"
 
 
-def load_pipeline(model: str | Path) -> "Language":
+def load_pipeline(model: str | Path, **settings: Any) -> "Language":
     import spacy
 
     try:
-        return spacy.load(model)
+        return spacy.load(model, **settings)
     except (OSError, ValueError, ImportError) as error:
         if Path(model).exists() or spacy.util.is_package(str(model)):
             raise FactsegError(f"Cannot load the pipeline {model}: {error}") from error

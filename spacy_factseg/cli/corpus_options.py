@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from ..corpus.headings import HeadingFinder
+    from ..lang.headings import HeadingFinder
 
 Corpus = Annotated[
     Path, typer.Argument(help="Decisions with headings, or corrected output: a file or a folder.")
@@ -24,9 +24,13 @@ Headings = Annotated[Path | None, typer.Option(help="A YAML file of more heading
 def heading_finder(
     facts: list[str] | None, analysis: list[str] | None, file: Path | None
 ) -> "HeadingFinder":
-    from ..corpus.headings import HeadingFinder, read_phrases
+    from ..lang.headings import HeadingFinder, read_phrases
 
     phrases = read_phrases(file) if file else {}
     for kind, named in (("facts", facts), ("analysis", analysis)):
         phrases[kind] = [*phrases.get(kind, ()), *(named or ())]
     return HeadingFinder(phrases)
+
+
+def listed_paths(option: str) -> list[Path]:
+    return [Path(path.strip()) for path in option.split(",") if path.strip()]

@@ -1,6 +1,8 @@
 """`factseg evaluate`"""
 
 import json
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,7 +11,7 @@ import typer
 
 from ..errors import FactsegError
 from ..loading import load_pipeline
-from .app import app, say
+from .app import app, say, use_gpu
 from .corpus_options import AnalysisHeading, FactsHeading, Headings, TextField, heading_finder
 
 _PICTURES = (".png", ".svg", ".pdf")
@@ -29,6 +31,10 @@ def evaluate(
         Path | None, typer.Option(help="A .png, .svg or .pdf file for the bar plots.")
     ] = None,
     worst: Annotated[int, typer.Option(min=0, help="How many of the worst to list.")] = 10,
+    offsets: Annotated[
+        bool, typer.Option("--offsets", help="Print the table of offsets, for each gamma too.")
+    ] = False,
+    base: Annotated[str, typer.Option(help="Another pipeline to measure beside it.")] = "",
     keep_headings: Annotated[
         bool, typer.Option("--keep-headings", help="Let the pipeline see the headings.")
     ] = False,
@@ -41,31 +47,59 @@ def evaluate(
     """Measure a pipeline on labelled decisions, with their headings removed."""
     _check_outputs(corpus, output, plot)
 
-    from spacy.cli._util import setup_gpu
-
+    from ..corpus.collection import collect_roles
     from ..corpus.gold_standard import read_gold_standard
-    from ..evaluation.offsets import describe_facts, evaluate_facts
+    from ..evaluation.description import describe_facts
+    from ..evaluation.offsets import GAMMAS, evaluate_facts
+    from ..training.saving import count_trained_on
 
     if plot:
         from ..evaluation.plots import plot_offsets
 
-    setup_gpu(gpu_id, silent=True)
+    use_gpu(gpu_id)
     nlp = load_pipeline(model)
     if "factseg_roles" in nlp.pipe_factories.values():
         from ..evaluation.roles import describe_roles, evaluate_roles
 
         if plot:
             raise FactsegError("--plot draws the offsets of facts, which a roles pipeline lacks.")
-        result = evaluate_roles(nlp, corpus)
-        return _report(result, describe_roles(result), output)
+        result, texts = evaluate_roles(nlp, corpus), collect_roles(corpus)
+        result["trained_on"] = count_trained_on(nlp, texts)
+        notes = _beside_base(
+            result, base, texts, partial(evaluate_roles, corpus=corpus), "roles_acc"
+        )
+        return _report(result, "\n".join([describe_roles(result), *notes]), output)
     find_headings = heading_finder(facts_heading, analysis_heading, headings)
     texts = read_gold_standard(corpus, find_headings, text_field, partial(say, err=True))
     if not keep_headings:
         texts = [text.without_headings() for text in texts]
-    result = evaluate_facts(nlp, texts, worst)
-    _report(result, describe_facts(result), output)
+    result = evaluate_facts(nlp, texts, worst, GAMMAS if offsets or output or plot else ())
+    result["trained_on"] = count_trained_on(nlp, texts)
+    notes = _beside_base(result, base, texts, lambda p: evaluate_facts(p, texts, 0), "end_within_1")
+    _report(result, describe_facts(result, notes, offsets), output)
     if plot:
         plot_offsets({"Decisions": result["offsets"]}, plot)
+
+
+def _beside_base(
+    result: dict[str, Any], base: str, texts: Sequence[Any], measure: Callable, key: str
+) -> list[str]:
+    """Add the base's figure to `result`, and say what makes either figure too good."""
+    from ..training.saving import count_trained_on
+
+    notes, seen = [], {"This pipeline": result["trained_on"]}
+    if base.lower() not in ("", "none"):
+        nlp = load_pipeline(base)
+        seen = {"The base": count_trained_on(nlp, texts)} | seen
+        # A base whose weights did not fit may not even do the same task.
+        with suppress(FactsegError):
+            result["base"] = {key: measure(nlp)[key], "trained_on": seen["The base"]}
+            notes.append(f"{key}: {result[key]:.3f}, and {result['base'][key]:.3f} for {base}.")
+    return notes + [
+        f"{name} was trained on {count} of these {len(texts)} decisions, which flatters it."
+        for name, count in seen.items()
+        if count
+    ]
 
 
 def _check_outputs(corpus: Path, output: Path | None, plot: Path | None) -> None:

@@ -16,6 +16,7 @@ from .corpus_options import (
     Headings,
     TextField,
     heading_finder,
+    listed_paths,
 )
 
 _STARTER_NOTICE = (
@@ -32,6 +33,9 @@ def mine(
     extra: Annotated[
         str, typer.Option(help="More corpora, for training only, separated by commas.")
     ] = "",
+    labels: Annotated[
+        str, typer.Option(help="Labels kept apart from their texts: files or folders, with commas.")
+    ] = "",
     facts_heading: FactsHeading = None,
     analysis_heading: AnalysisHeading = None,
     headings: Headings = None,
@@ -40,20 +44,22 @@ def mine(
     """Label decisions by their headings, and split them into a training corpus."""
     from ..corpus.collection import collect
     from ..corpus.docbin import write_splits
+    from ..corpus.labelling.stored import read_stored_labels
+    from ..corpus.splits import split as split_texts
 
     if not re.fullmatch(r"[1-9]\d*/[1-9]\d*/[1-9]\d*", split):
         raise FactsegError(f"--split takes three whole shares, such as 75/10/15, not '{split}'.")
     find_headings = heading_finder(facts_heading, analysis_heading, headings)
-    collection = collect([corpus], find_headings, text_field)
-    splits = collection.split([int(share) for share in split.split("/")])
+    stored = read_stored_labels(listed_paths(labels))
+    collection = collect([corpus], find_headings, text_field, stored=stored)
     say(collection.describe())
+    splits = split_texts(collection.texts, [int(share) for share in split.split("/")])
     if extra:
-        paths = [Path(path.strip()) for path in extra.split(",")]
-        added = collect(paths, find_headings, duplicates=collection.duplicates)
-        splits.train.extend(added.texts)
+        added = collect(listed_paths(extra), find_headings, "text", collection.duplicates, stored)
+        splits = splits._replace(train=[*splits.train, *added.texts])
         say(f"For training only: {added.describe()}")
     write_splits(output, splits)
-    sizes = {name: len(texts) for name, texts in splits._asdict().items()}
+    sizes = {name: len(texts) for name, texts in splits._asdict().items() if texts}
     report = json.dumps({"splits": sizes} | collection.report(), ensure_ascii=False, indent=1)
     (output / "report.json").write_text(report, encoding="utf-8")
     say(f"Wrote {', '.join(f'{n} {name}' for name, n in sizes.items())} to {output}.")

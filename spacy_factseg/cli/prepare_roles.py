@@ -7,7 +7,8 @@ import typer
 
 from ..errors import FactsegError
 from ..loading import load_pipeline
-from .app import app
+from .app import app, use_gpu
+from .corpus_options import listed_paths
 
 _STARTER_NOTICE = (
     "This is the starter corpus: a few model-written judgments that show the workflow. Its "
@@ -36,27 +37,31 @@ def prepare_roles(
     if bool(unlabelled) != bool(teacher):
         raise FactsegError("--unlabelled and --teacher go together.")
 
-    from spacy.cli._util import setup_gpu
-
-    from ..corpus.role_files import labels_of
-    from ..corpus.roles import collect_roles, split_roles, taught_by, write_roles
+    from ..corpus.collection import collect_roles
+    from ..corpus.docbin import write_splits
+    from ..corpus.labelled import roles_of
+    from ..corpus.splits import split, without_overlap
     from ..formats import read_decisions
+    from ..training.teaching import taught_by
 
     texts = collect_roles(corpus, keep_labels)
     tests = collect_roles(Path(test), keep_labels) if test else []
-    sources = [Path(path.strip()) for path in extra.split(",") if path.strip()]
-    extras = [text for source in sources for text in collect_roles(source, keep_labels)]
+    extras = [text for source in listed_paths(extra) for text in collect_roles(source, keep_labels)]
     if teacher:
-        setup_gpu(gpu_id, silent=True)
-        decisions = ((decision.text, decision.id) for decision in read_decisions(unlabelled))
-        extras += taught_by(load_pipeline(teacher), decisions)
-    splits = split_roles(texts, tests, extras)
-    write_roles(output, splits)
+        use_gpu(gpu_id)
+        taught = list(taught_by(load_pipeline(teacher), read_decisions(unlabelled)))
+        if not any(text.roles for text in taught):
+            raise FactsegError(f"The teacher gave no role in {unlabelled}. Is it a roles pipeline?")
+        extras += taught
+    splits = split(without_overlap(texts, tests), (90, 10, 0)) if tests else split(texts)
+    splits = splits._replace(test=tests or splits.test, extra=extras).apart()
+    write_splits(output, splits)
 
-    labels = labels_of(splits["train"])
+    labels = roles_of(splits.train)
     typer.echo(f"Labels: {', '.join(labels)}")
-    if dropped := len(texts + tests + extras) - sum(map(len, splits.values())):
+    if dropped := len(texts + tests + extras) - sum(map(len, splits)):
         typer.echo(f"Left out {dropped} documents that overlap another split.")
-    typer.echo(f"Wrote {', '.join(f'{len(s)} {name}' for name, s in splits.items())} to {output}.")
+    sizes = (f"{len(part)} {name}" for name, part in splits._asdict().items())
+    typer.echo(f"Wrote {', '.join(sizes)} to {output}.")
     if corpus.resolve().parts[-2:] == ("assets", "roles"):
         typer.echo(_STARTER_NOTICE)

@@ -9,7 +9,7 @@ import typer
 
 from ..errors import FactsegError
 from ..loading import DEFAULT_MODEL, load_pipeline
-from .app import app
+from .app import app, use_gpu
 from .corpus_options import TextField
 from .variant_options import Encoder, Normalise, Switch, config_overrides
 
@@ -31,11 +31,9 @@ def teach(
     gpu_id: GpuId = -1,
 ) -> None:
     """Add the decisions that a mined corpus lacks to a copy of it, labelled by a teacher."""
-    from spacy.cli._util import setup_gpu
+    from ..training.teaching import write_student_corpus
 
-    from ..training.distillation import write_student_corpus
-
-    setup_gpu(gpu_id, silent=True)
+    use_gpu(gpu_id)
     decisions = _read(unlabelled, text_field)
     if not (taught := write_student_corpus(load_pipeline(teacher), decisions, corpus, output)):
         raise FactsegError(f"The teacher found facts in no decision that {corpus} lacks.")
@@ -63,11 +61,11 @@ def compare(
     gpu_id: GpuId = -1,
 ) -> None:
     """Train and test the thesis's systems. Further options override every config."""
-    from spacy.cli._util import setup_gpu, show_validation_error
+    from spacy.cli._util import show_validation_error
 
     from ..training.comparison import Comparison, describe_rows
 
-    setup_gpu(gpu_id, silent=True)
+    use_gpu(gpu_id)
     comparison = Comparison(
         configs=configs,
         corpus=corpus,

@@ -7,7 +7,7 @@ import typer
 
 from ..errors import FactsegError
 from ..loading import DEFAULT_MODEL, load_pipeline
-from .app import app
+from .app import app, use_gpu
 from .variant_options import Encoder, Normalise, Plsda, Switch, config_overrides
 
 
@@ -29,26 +29,22 @@ def train(
     normalise: Normalise = Switch.OFF,
 ) -> None:
     """Train a pipeline. Further options override the config: --workflow.epochs 5."""
-    from spacy.cli._util import setup_gpu, show_validation_error
+    from spacy.cli._util import show_validation_error
     from spacy.util import load_config
 
-    from ..training.loop import has_same_networks, overridden, train_pipeline
+    from ..training.loop import train_pipeline
     from ..training.variants import variant
 
     if not config.is_file():
         known = ", ".join(sorted(path.stem for path in config.parent.glob("*.cfg")))
         raise FactsegError(f"There is no config {config}. Beside it are: {known or 'none'}.")
-    setup_gpu(gpu_id, silent=True)
+    use_gpu(gpu_id)
     overrides = config_overrides(ctx.args)
     with show_validation_error(config, hint_fill=False):
         settings = variant(
             load_config(config), encoder=encoder, plsda=plsda, normalise=normalise is Switch.ON
         )
         start = None if base.lower() in ("none", "") else load_pipeline(base)
-        if start and not has_same_networks(overridden(settings, overrides), start):
-            typer.echo(f"The weights of {base} do not fit {config.name}.")
-            start = None
-        typer.echo(f"Training on from {base}." if start else "Training from scratch.")
         train_pipeline(settings, corpus, output, base=start, overrides=overrides, use_gpu=gpu_id)
 
 

@@ -1,28 +1,28 @@
-"""From decisions to a labelled, deduplicated, split corpus, and an account of what was left out."""
+"""From decisions to a labelled corpus without copies, and an account of what was left out."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..errors import FactsegError
 from ..formats import Decision, Problem, read_decisions
+from ..labels import MODEL_WRITTEN, UNKNOWN
+from ..lang.headings import HeadingFinder, title_of
+from .docbin import is_docbin, read_texts
 from .duplicates import DuplicateFinder
-from .given import given_parts, read_ranges
-from .headings import HeadingFinder, title_of
-from .labelled import MODEL_WRITTEN, UNKNOWN, LabelledText
-from .miner import Unminable, heads_prose, mine
+from .labelled import LabelledText
+from .labelling.account import sections_from_roles
+from .labelling.given import given_parts, given_roles, read_ranges
+from .labelling.miner import Unminable, heads_prose, mine
+from .labelling.role_files import read_role_files, with_standard_roles
+from .labelling.stored import StoredLabels, text_key
 
 DUPLICATE = "duplicate"
 MINED, GIVEN = "labelled by its headings", "came with labels"
-
-
-class Splits(NamedTuple):
-    train: list[LabelledText]
-    dev: list[LabelledText]
-    test: list[LabelledText]
+_UNLABELLED_KEPT = 200
+_NO_BOUNDARY = (UNKNOWN, "other", "decision")
 
 
 @dataclass
@@ -30,6 +30,8 @@ class Collection:
     texts: list[LabelledText] = field(default_factory=list)
     kept: Counter[str] = field(default_factory=Counter)
     left_out: list[dict[str, str]] = field(default_factory=list)
+    # The texts of the first decisions that could not be labelled.
+    unlabelled: list[str] = field(default_factory=list)
     unreadable: list[Problem] = field(default_factory=list)
     unknown_headings: Counter[str] = field(default_factory=Counter)
     duplicates: DuplicateFinder = field(default_factory=DuplicateFinder)
@@ -63,20 +65,13 @@ class Collection:
             lines.append("Name yours with --facts-heading and --analysis-heading, or --headings.")
         return "\n".join(lines)
 
-    def split(self, shares: Sequence[float] = (75, 10, 15)) -> Splits:
-        """The same texts give the same splits, whatever their order or file names."""
-        ordered = sorted(self.texts, key=lambda t: hashlib.sha256(t.text.encode()).digest())
-        dev, test = (max(round(len(ordered) * s / sum(shares)), s > 0) for s in shares[1:])
-        if shares[0] and len(ordered) <= dev + test:
-            raise FactsegError(f"Too few labelled decisions to train on.\n{self.describe()}")
-        return Splits(ordered[dev + test :], ordered[test : dev + test], ordered[:test])
-
 
 def collect(
     paths: Iterable[Path],
     find_headings: HeadingFinder | None = None,
     text_field: str = "text",
     duplicates: DuplicateFinder | None = None,
+    stored: StoredLabels | None = None,
 ) -> Collection:
     """Label the decisions under `paths`, from their own labels or else their headings."""
     paths = list(paths)
@@ -91,12 +86,16 @@ def collect(
 
     labelled: list[tuple[LabelledText, str, str]] = []
     for decision in read_decisions(paths, text_field=text_field, on_problem=note):
+        if stored:
+            decision.fields |= stored.get(text_key(decision.text), {})
         try:
             text, how = _label(decision, find_headings, collection.unknown_headings)
             text = replace(text, model_written=decision.fields.get("origin") == MODEL_WRITTEN)
             labelled.append((text, how, decision.source))
         except Unminable as reason:
             collection.leave_out(decision.id, decision.source, str(reason))
+            if len(collection.unlabelled) < _UNLABELLED_KEPT:
+                collection.unlabelled.append(decision.text)
         except FactsegError as error:
             note(Problem(f"{decision.source} ({decision.id})", str(error)))
     # Given labels go first, so that a correction prevails over the original beside it.
@@ -118,18 +117,34 @@ def _label(
 ) -> tuple[LabelledText, str]:
     text, fields = decision.text, decision.fields
     headings = list(find_headings(text))
-    if parts := given_parts(fields, len(text)):
-        if isinstance(fields.get("headings"), list):
-            listed = tuple(read_ranges(fields, "headings", len(text), "other"))
-            return LabelledText(decision.id, text, parts, listed), GIVEN
-        return LabelledText(decision.id, text, parts).with_headings(headings), GIVEN
+    parts, roles = given_parts(fields, len(text)), given_roles(fields, len(text))
+    how = GIVEN if parts or roles else MINED
     try:
-        return mine(decision.id, text, headings), MINED
+        parts = parts or mine(decision.id, text, headings).parts
     except Unminable:
-        titles = (
-            h
-            for h in headings
-            if h.label in (UNKNOWN, "other", "decision") and heads_prose(text, h)
+        if not roles:
+            titles = (h for h in headings if h.label in _NO_BOUNDARY and heads_prose(text, h))
+            unknown.update(sorted({title_of(text, heading) for heading in titles}))
+            raise
+    labelled = LabelledText(decision.id, text, parts, roles=roles)
+    if roles and "account" in fields:
+        account, dissent = (
+            next(iter(read_ranges(fields, name, len(text), name)), None)
+            for name in ("account", "dissent")
         )
-        unknown.update(sorted({title_of(text, heading) for heading in titles}))
-        raise
+        known = [heading for heading in headings if heading.label != UNKNOWN]
+        labelled = replace(labelled, parts=sections_from_roles(labelled, known, account, dissent))
+    if how == GIVEN and isinstance(fields.get("headings"), list):
+        listed = read_ranges(fields, "headings", len(text), "other")
+        return replace(labelled, headings=tuple(listed)), how
+    return labelled.with_headings(headings), how
+
+
+def collect_roles(path: Path, keep_labels: bool = False) -> list[LabelledText]:
+    """The distinct documents that have roles, from files of labelled sentences or a DocBin."""
+    texts = list(read_texts(path) if is_docbin(path) else read_role_files(path))
+    duplicates = DuplicateFinder()
+    texts = texts if keep_labels else with_standard_roles(texts)
+    if not (kept := [text for text in texts if text.roles and duplicates.is_new(text.text)]):
+        raise FactsegError(f"There is no labelled sentence in {path}.")
+    return kept

@@ -4,47 +4,52 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import spacy
-from spacy.language import Language
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
 from ..errors import FactsegError
 from ..factories import allow_long_decisions
-from ..pipeline.tokenizer import FrenchTokenizer
-from .collection import Splits
-from .labelled import GOLD_KEY, LabelledText
+from ..labels import SECTIONS_KEY
+from ..lang.tokenizers import FrenchTokenizer
+from .labelled import LabelledText
+from .splits import Splits
 
 
-def _french() -> Language:
+def write_texts(path: Path, texts: Iterable[LabelledText]) -> None:
     nlp = allow_long_decisions()(spacy.blank("xx"))
     nlp.tokenizer = FrenchTokenizer(nlp.vocab)
-    return nlp
-
-
-def write_texts(path: Path, texts: Iterable[LabelledText], key: str = GOLD_KEY) -> None:
-    nlp = _french()
-    docs = (text.to_doc(nlp, key) for text in texts)
+    docs = (text.to_doc(nlp) for text in texts)
     DocBin(attrs=["ORTH"], store_user_data=True, docs=docs).to_disk(path)
 
 
 def write_splits(folder: Path, splits: Splits) -> None:
-    """Training text keeps its headings, for the reader to vary. The other splits lose theirs."""
+    """Training text keeps its headings, for the reader to vary. The measured splits lose theirs."""
     folder.mkdir(parents=True, exist_ok=True)
-    write_texts(folder / "train.spacy", splits.train)
-    for name, texts in (("dev", splits.dev), ("test", splits.test)):
-        write_texts(folder / f"{name}.spacy", (text.without_headings() for text in texts))
+    for name, texts in splits._asdict().items():
+        bare = (text.without_headings() for text in texts)
+        write_texts(folder / f"{name}.spacy", bare if name in ("dev", "test") else texts)
+    if not splits.extra:
+        (folder / "extra.spacy").unlink()
 
 
-def _open(path: Path) -> DocBin:
+def is_docbin(path: Path) -> bool:
+    return path.suffix.lower() == ".spacy" and path.is_file()
+
+
+def open_docbin(path: Path) -> DocBin:
     if not path.is_file():
         raise FactsegError(f"There is no corpus file {path}. `factseg mine` makes one.")
-    return DocBin().from_disk(path)
+    try:
+        return DocBin().from_disk(path)
+    except ValueError as error:
+        raise FactsegError(f"{path} is not a DocBin file.") from error
 
 
-def count_texts(path: Path) -> int:
-    return len(_open(path))
-
-
-def read_texts(path: Path, key: str = GOLD_KEY) -> Iterator[LabelledText]:
-    for doc in _open(path).get_docs(Vocab()):
+def read_texts(path: Path, key: str = SECTIONS_KEY) -> Iterator[LabelledText]:
+    for doc in open_docbin(path).get_docs(Vocab()):
         yield LabelledText.from_doc(doc, key)
+
+
+def read_extra(train: Path, key: str = SECTIONS_KEY) -> list[LabelledText]:
+    extra = train.with_name("extra.spacy")
+    return list(read_texts(extra, key)) if extra.is_file() else []

@@ -9,20 +9,20 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..labels import ANNEX, HEADER, RULING
+from ..labels import (
+    ANNEX,
+    HEADER,
+    MODEL_WRITTEN,
+    NO_ROLE,
+    ROLES_KEY,
+    RULING,
+    SECTIONS_KEY,
+    UNKNOWN,
+    Part,
+)
+from ..models.tokens import doc_text
 
-GOLD_KEY = "sections"
 HEADINGS_KEY = "headings"
-# The `origin` of an invented decision, and the key that marks its Doc.
-MODEL_WRITTEN = "model-written"
-# The kind of a line that looks like a heading but is no phrase that we know.
-UNKNOWN = "unknown"
-
-
-class Part(NamedTuple):
-    label: str
-    start: int
-    end: int
 
 
 class Edit(NamedTuple):
@@ -33,13 +33,17 @@ class Edit(NamedTuple):
 
 @dataclass(frozen=True)
 class LabelledText:
-    """Where `parts` overlap, any of their labels is right. Where there is none, any label is."""
+    """Where `parts` overlap, any of their labels is right. Where there is none, any label is.
+
+    The same holds of `roles`.
+    """
 
     id: str
     text: str
     parts: tuple[Part, ...]
     headings: tuple[Part, ...] = ()
     model_written: bool = False
+    roles: tuple[Part, ...] = ()
 
     def edited(self, edits: Iterable[Edit]) -> "LabelledText":
         """Apply edits. One that overlaps an earlier one starts where that one ends."""
@@ -63,27 +67,29 @@ class LabelledText:
             return tuple(part for part in shifted if part.start < part.end)
 
         text = "".join([*pieces, self.text[position:]])
-        return replace(self, text=text, parts=moved(self.parts), headings=moved(self.headings))
+        parts, headings, roles = map(moved, (self.parts, self.headings, self.roles))
+        return replace(self, text=text, parts=parts, headings=headings, roles=roles)
 
     def with_headings(self, headings: Iterable[Part]) -> "LabelledText":
         """Unknown ones count only in the body: in a header or a ruling, most lines are short."""
         start = max((part.end for part in self.parts if part.label == HEADER), default=0)
-        ends = [p.start for p in self.parts if p.label in (RULING, ANNEX) and self._is_sure(p)]
+        ends = [p.start for p in self.parts if p.label in (RULING, ANNEX) and self.is_sure(p)]
         body = range(start, min(ends, default=len(self.text)))
         kept = (h for h in headings if h.start < h.end and (h.label != UNKNOWN or h.start in body))
         return replace(self, headings=tuple(kept))
 
-    def _is_sure(self, part: Part) -> bool:
+    def is_sure(self, part: Part) -> bool:
         return not any(p is not part and p.start <= part.start < p.end for p in self.parts)
 
     def without_headings(self) -> "LabelledText":
         return self.edited(Edit(start, end) for _, start, end in self.headings)
 
-    def to_doc(self, nlp: Language, key: str = GOLD_KEY) -> Doc:
+    def to_doc(self, nlp: Language, key: str = SECTIONS_KEY) -> Doc:
         doc = nlp.make_doc(self.text)
         doc.user_data["id"] = self.id
         doc.user_data[MODEL_WRITTEN] = self.model_written
-        for group, parts in ((key, self.parts), (HEADINGS_KEY, self.headings)):
+        groups = {ROLES_KEY: self.roles, HEADINGS_KEY: self.headings, key: self.parts}
+        for group, parts in groups.items():
             spans = (
                 doc.char_span(start, end, label, alignment_mode="expand")
                 for label, start, end in parts
@@ -92,8 +98,8 @@ class LabelledText:
         return doc
 
     @classmethod
-    def from_doc(cls, doc: Doc, key: str = GOLD_KEY) -> "LabelledText":
-        text = doc.text
+    def from_doc(cls, doc: Doc, key: str = SECTIONS_KEY) -> "LabelledText":
+        text = doc_text(doc)
 
         def parts(group: str) -> tuple[Part, ...]:
             # A Span stops short of its trailing space, which a heading must take with it.
@@ -103,4 +109,18 @@ class LabelledText:
             )
 
         id, model_written = doc.user_data.get("id", ""), bool(doc.user_data.get(MODEL_WRITTEN))
-        return cls(id, text, parts(key), parts(HEADINGS_KEY), model_written)
+        return cls(id, text, parts(key), parts(HEADINGS_KEY), model_written, parts(ROLES_KEY))
+
+
+def roles_of(texts: Iterable[LabelledText]) -> list[str]:
+    return sorted({part.label for text in texts for part in text.roles})
+
+
+def with_gaps_marked(roles: Iterable[Part], length: int) -> tuple[Part, ...]:
+    """The text between these roles has none, which is not to say that any would do."""
+    marked, position = [], 0
+    for role in sorted(roles, key=lambda role: role.start):
+        marked += [Part(NO_ROLE, position, role.start), role]
+        position = max(position, role.end)
+    marked += [Part(NO_ROLE, position, length)] if marked else []
+    return tuple(role for role in marked if role.start < role.end)

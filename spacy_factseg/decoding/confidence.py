@@ -1,47 +1,91 @@
-"""How likely it is that the facts end within one sentence of where they were cut."""
+"""How likely it is that the facts end within one sentence of the cut, or that there are none."""
 
 import math
 from typing import NamedTuple
 
+from .account import ACCOUNT, COURT, OUTCOME, SILENT
 from .sections import FACTS_INDEX, Probabilities
 
 # The tagger's probabilities are float32: nearer to 0 or 1 than this, they are noise.
 _PRECISION = 1e-4
+# How many sentences on each side of a cut are asked whether they agree with it.
+_NEAR = 4
+
+
+class Evidence(NamedTuple):
+    """What speaks for a cut, on any court. Each value but the first lies between 0 and 1."""
+
+    belief: float  # the tagger's log-odds for this cut against all rival ones
+    heading: float = 0.0  # an issues or analysis heading stands at the cut
+    account_before: float = 0.0  # the sentences before it recount the case
+    court_after: float = 0.0  # and in those after it, the court speaks
+    outcome_after: float = 0.0  # the text goes on to an outcome, so it was not cut off
 
 
 class Calibration(NamedTuple):
-    """Turns the tagger's own belief, which is too high, into a probability.
+    """A logistic regression on the evidence. The defaults leave the tagger's belief as it is.
 
-    The belief's log-odds are scaled and shifted. A belief is worth less on an unknown court, so
-    the slope falls to `unfamiliar_slope` as the share of known word pairs falls from `familiar`
-    to `unfamiliar`.
+    A belief is worth less on an unknown court, so `slope` falls to `unfamiliar_slope` as the share
+    of known word pairs falls from `familiar` to `unfamiliar`.
     """
 
-    slope: float = 0.62
-    intercept: float = -1.1
-    familiar: float = 0.945
-    unfamiliar: float = 0.885
-    unfamiliar_slope: float = 0.11
+    slope: float = 1.0
+    heading: float = 0.0
+    account_before: float = 0.0
+    court_after: float = 0.0
+    outcome_after: float = 0.0
+    intercept: float = 0.0
+    familiar: float = 1.0
+    unfamiliar: float = 0.0
+    unfamiliar_slope: float = 1.0
+    no_facts_slope: float = 1.0
+    no_facts_intercept: float = 0.0
 
-    def __call__(self, belief: float, familiarity: float | None) -> float:
-        slope = self.slope
-        if familiarity is not None:
-            strangeness = (self.familiar - familiarity) / (self.familiar - self.unfamiliar)
-            slope += (self.unfamiliar_slope - slope) * min(max(strangeness, 0), 1)
-        return 1 / (1 + math.exp(-slope * log_odds(belief) - self.intercept))
+    def of_cut(self, evidence: Evidence, familiarity: float | None) -> float:
+        slope = self.slope + (self.unfamiliar_slope - self.slope) * self.strangeness(familiarity)
+        others = sum(getattr(self, name) * getattr(evidence, name) for name in Evidence._fields[1:])
+        return _logistic(slope * evidence.belief + others + self.intercept)
+
+    def strangeness(self, familiarity: float | None) -> float:
+        if familiarity is None:
+            return 0.0
+        return min(max((self.familiar - familiarity) / (self.familiar - self.unfamiliar), 0), 1)
+
+    def of_no_facts(self, sections: Probabilities) -> float:
+        return _logistic(self.no_facts_slope * no_facts_belief(sections) + self.no_facts_intercept)
 
 
-def log_odds(belief: float) -> float:
+def _logistic(odds: float) -> float:
+    return 1 / (1 + math.exp(-odds))
+
+
+def _log_odds(belief: float) -> float:
     belief = min(max(belief, _PRECISION), 1 - _PRECISION)
     return math.log(belief / (1 - belief))
 
 
-def end_belief(sections: Probabilities, end: int) -> float:
-    """The tagger's probability that what follows the facts starts within one sentence of `end`."""
+def no_facts_belief(sections: Probabilities) -> float:
+    return _log_odds(1 - float(sections[:, FACTS_INDEX].max(initial=0)))
+
+
+def weigh_cut(
+    sections: Probabilities, roles: Probabilities | None, end: int, at_heading: bool
+) -> Evidence:
+    """`end` is the first sentence after the facts."""
 
     def past_facts(sentence: int) -> float:
         if 0 <= sentence < len(sections):
-            return float(sections[sentence, FACTS_INDEX + 1 :].sum())
+            return sum(sections[sentence, FACTS_INDEX + 1 :].tolist())
         return float(sentence >= 0)
 
-    return past_facts(end + 1) - past_facts(end - 2)
+    belief = _log_odds(past_facts(end + 1) - past_facts(end - 2))
+    if roles is None:
+        return Evidence(belief, at_heading)
+
+    def share(near: Probabilities, wanted: slice) -> float:
+        totals = near.sum(axis=0).tolist()
+        return sum(totals[wanted]) / max(sum(totals[:SILENT]), 0.5)
+
+    before, after = roles[max(end - _NEAR, 0) : end], roles[end : end + _NEAR]
+    outcome = float(roles[end:, OUTCOME].max(initial=0))
+    return Evidence(belief, at_heading, share(before, ACCOUNT), share(after, COURT), outcome)

@@ -7,14 +7,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import FactsegError
-from ..labels import ANALYSIS, FACTS, HEADER, SECTIONS, STAGES
+from ..labels import SECTIONS, STAGES
 from .viterbi import best_paths
 
 Probabilities = NDArray[np.floating]
 Path = NDArray[np.int64]
 Decoder = Callable[[Sequence[Probabilities]], list[Path]]
 
-HEADER_INDEX, FACTS_INDEX, ANALYSIS_INDEX = map(SECTIONS.index, (HEADER, FACTS, ANALYSIS))
+(
+    HEADER_INDEX,
+    OVERVIEW_INDEX,
+    FACTS_INDEX,
+    ANALYSIS_INDEX,
+    RULING_INDEX,
+    DISSENT_INDEX,
+    ANNEX_INDEX,
+) = range(len(SECTIONS))
 _FORWARD_ONLY = np.tril(np.full((len(SECTIONS),) * 2, -np.inf), k=-1)
 
 
@@ -41,12 +49,19 @@ def purity_cut(is_fact: NDArray[np.bool_], gamma: float) -> int:
     return min(len(is_fact), round(gamma * length))
 
 
-def purity(documents: Sequence[Probabilities], gamma: float) -> list[Path]:
-    """The best path, with the end of the facts placed by `purity_cut` from the header on."""
+def purity(documents: Sequence[Probabilities], gamma: float, pull_back: bool) -> list[Path]:
+    """The best path, with the end of the facts placed by `purity_cut` from the header on.
+
+    `pull_back` then moves the cut back to the last sentence before it that is tagged as a fact.
+    """
     paths = best_path(documents)
     for rows, path in zip(documents, paths, strict=True):
-        start = np.searchsorted(path, HEADER_INDEX, side="right")
-        end = start + purity_cut(rows[start:, FACTS_INDEX] > 0.5, gamma)
+        start = np.searchsorted(path, FACTS_INDEX)
+        is_fact = rows[start:, FACTS_INDEX] > 0.5
+        length = purity_cut(is_fact, gamma)
+        end = start + (
+            np.flatnonzero(is_fact[:length]).max(initial=-1) + 1 if pull_back else length
+        )
         path[start:end] = FACTS_INDEX
         path[end:] = np.maximum(path[end:], ANALYSIS_INDEX)
     return paths
@@ -56,7 +71,7 @@ def build_best_path_decoder() -> Decoder:
     return best_path
 
 
-def build_purity_decoder(gamma: float = 1.0) -> Decoder:
+def build_purity_decoder(gamma: float = 1.0, pull_back: bool = False) -> Decoder:
     if gamma <= 0:
         raise FactsegError(f"gamma must be above 0, not {gamma}.")
-    return partial(purity, gamma=gamma)
+    return partial(purity, gamma=gamma, pull_back=pull_back)

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..models.rows import split_rows
-
 
 def best_paths(
     scores: Sequence[NDArray[np.floating]], transitions: NDArray[np.floating]
@@ -36,4 +34,4 @@ def best_paths(
     for step in range(len(active) - 1, 0, -1):
         rows = first_row[: active[step]] + step
         path[rows - 1] = came_from[rows, path[rows]]
-    return split_rows(path, lengths.tolist())
+    return np.split(path, np.cumsum(lengths)[:-1])

@@ -9,10 +9,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..corpus.labelled import GOLD_KEY, LabelledText
-from ..labels import FACTS, SECTIONS
+from ..corpus.labelled import LabelledText
+from ..labels import FACTS, RULING, SECTIONS
 from ..pipeline.annotations import get_tags
-from ..pipeline.gold import allowed_labels
+from ..pipeline.projection import allowed_labels, span_parts
+from .contents import Contents, inspect, summarise_contents
 
 # Shorter sentences (headings, page numbers, rules) are not counted.
 MIN_WORDS = 5
@@ -26,6 +27,8 @@ class Comparison:
     start_offset: int | None
     end_offset: int | None
     score: float | None
+    contents: Contents | None
+    reaches_ruling: bool
     true_positives: int
     false_positives: int
     false_negatives: int
@@ -39,21 +42,18 @@ class Comparison:
         return self.ends_within(1) and abs(self.start_offset or 0) <= 1
 
 
-def compare(predicted: Doc, reference: Doc) -> Comparison:
-    offsets = get_tags(predicted).offsets
-    text = predicted.text
-    offsets = offsets[[len(text[a:b].split(None, MIN_WORDS)) >= MIN_WORDS for a, b in offsets]]
-    labels = sorted({*SECTIONS, *(span.label_ for span in reference.spans.get(GOLD_KEY, ()))})
-    allowed = allowed_labels(reference, GOLD_KEY, offsets, labels)
+def compare(predicted: Doc, gold: LabelledText) -> Comparison:
+    tags = get_tags(predicted)
+    pieces = (gold.text[start:end] for start, end in tags.offsets.tolist())
+    offsets = tags.offsets[[len(piece.split(None, MIN_WORDS)) >= MIN_WORDS for piece in pieces]]
+    labels = sorted({*SECTIONS, *(part.label for part in gold.parts)})
+    allowed = allowed_labels(gold.parts, offsets, labels)
     may_be = allowed[:, labels.index(FACTS)] & ~allowed.all(axis=1)
     must_be = may_be & (allowed.sum(axis=1) == 1)
     cannot_be = ~allowed[:, labels.index(FACTS)]
 
     facts = predicted.spans["facts"]
-    middles = offsets.sum(axis=1) // 2
-    found = np.zeros(len(offsets), dtype=bool)
-    for span in facts:
-        found |= (span.start_char <= middles) & (middles < span.end_char)
+    found = allowed_labels(span_parts(predicted, "facts"), offsets, [FACTS], or_any=False)[:, 0]
 
     start_offset = end_offset = None
     if found.any() and may_be.any():
@@ -65,21 +65,23 @@ def compare(predicted: Doc, reference: Doc) -> Comparison:
         start_offset = end_offset = 0
     counts = (found & must_be, found & cannot_be, ~found & must_be, ~found & cannot_be)
     return Comparison(
-        reference.user_data.get("id", ""),
+        gold.id,
         start_offset,
         end_offset,
-        next(iter(facts.attrs.get("scores", ())), None),
+        facts.attrs.get("confidence"),
+        inspect(predicted, gold.roles, offsets),
+        bool((found & allowed[:, labels.index(RULING)] & (allowed.sum(axis=1) == 1)).any()),
         *(int(mask.sum()) for mask in counts),
     )
 
 
 def compare_texts(nlp: Language, texts: Sequence[LabelledText]) -> list[Comparison]:
     docs = nlp.pipe(text.text for text in texts)
-    return [compare(doc, text.to_doc(nlp)) for doc, text in zip(docs, texts, strict=True)]
+    return [compare(doc, text) for doc, text in zip(docs, texts, strict=True)]
 
 
 def summarise(comparisons: Sequence[Comparison]) -> dict[str, float]:
-    """Shares of decisions by offset, and sentence-level figures for the label FACTS."""
+    """Shares of decisions by offset, figures over sentences, and what the facts hold."""
 
     def share(test: Callable[[Comparison], bool]) -> float:
         return sum(map(test, comparisons)) / max(len(comparisons), 1)
@@ -92,16 +94,22 @@ def summarise(comparisons: Sequence[Comparison]) -> dict[str, float]:
         "end_exact": share(lambda c: c.ends_within(0)),
         "end_within_1": share(lambda c: c.ends_within(1)),
         "end_beyond_4": share(lambda c: not c.ends_within(4)),
+        "end_late": share(lambda c: (c.end_offset or 0) > 1),
+        "ruling_leak": share(lambda c: c.reaches_ruling),
         "both_within_1": share(lambda c: c.both_within_1),
         "facts_acc": (hits + rejected) / max(hits + extra + missed + rejected, 1),
         "facts_p": hits / max(hits + extra, 1),
         "facts_r": hits / max(hits + missed, 1),
         "facts_f": 2 * hits / max(2 * hits + extra + missed, 1),
-    }
+    } | summarise_contents([c.contents for c in comparisons if c.contents])
 
 
 def score_facts(examples: Iterable[Example], **settings: Any) -> dict[str, float]:
-    return summarise([compare(example.predicted, example.reference) for example in examples])
+    scores = summarise(
+        [compare(eg.predicted, LabelledText.from_doc(eg.reference)) for eg in examples]
+    )
+    # `spacy evaluate` prints only the names that it knows.
+    return scores | {f"spans_sc_{name}": scores[f"facts_{name}"] for name in "prf"}
 
 
 def build_facts_scorer() -> Callable[..., dict[str, float]]:

@@ -10,10 +10,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..corpus.role_files import labels_of, with_standard_roles
-from ..corpus.roles import collect_roles
+from ..corpus.collection import collect_roles
+from ..corpus.labelled import roles_of
+from ..corpus.labelling.role_files import with_standard_roles
 from ..errors import FactsegError
-from ..labels import ROLES, ROLES_KEY
+from ..labels import ENGLISH_ROLES, ROLES_KEY
 
 # Counts of (gold label, predicted label).
 Confusion = Mapping[tuple[str, str], int]
@@ -63,12 +64,12 @@ def evaluate_roles(nlp: Language, corpus: Path) -> dict[str, Any]:
     """From raw text: the pipeline finds its own sentences."""
     known = {label for labels in nlp.pipe_labels.values() for label in labels}
     texts = collect_roles(corpus, keep_labels=True)
-    if not known.issuperset(labels_of(texts)) and known.issubset(ROLES):
+    if not known.issuperset(roles_of(texts)) and known.issubset(ENGLISH_ROLES):
         texts = with_standard_roles(texts)
-    if known.isdisjoint(labels := labels_of(texts)):
+    if known.isdisjoint(labels := roles_of(texts)):
         raise FactsegError(f"The pipeline knows none of the labels in {corpus}: {labels}.")
     pairs = zip(nlp.pipe(text.text for text in texts), texts, strict=True)
-    examples = (Example(doc, text.to_doc(nlp, ROLES_KEY)) for doc, text in pairs)
+    examples = (Example(doc, text.to_doc(nlp)) for doc, text in pairs)
     return {"documents": len(texts)} | summarise_roles(count_confusion(examples))
 
 
@@ -100,7 +101,11 @@ def score_roles(examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
     """The scores that spaCy logs and saves in a pipeline's meta.json."""
     summary = summarise_roles(count_confusion(examples))
     del summary["roles_confusion"]
-    return summary
+    # `spacy evaluate` prints only the names that it knows.
+    return summary | {
+        "spans_sc_f": summary["roles_macro_f"],
+        "spans_sc_per_type": summary["roles_per_type"],
+    }
 
 
 def build_roles_scorer() -> Callable[..., dict[str, Any]]:

@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
+# One more recurrent step costs about as much as this many padded sentences.
+_STEP_COST = 12
+
 
 def split_rows(rows: Any, counts: Sequence[int]) -> list[Any]:
     return [rows[start:end] for start, end in pairwise(accumulate(counts, initial=0))]
@@ -17,3 +20,16 @@ def batches_by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]
         size = max(budget // lengths[order[start]], 1)
         yield order[start : start + size]
         start += size
+
+
+def similar_lengths(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Indices of the non-empty documents, in groups that waste little on padding."""
+    order = sorted(filter(lengths.__getitem__, range(len(lengths))), key=lambda i: -lengths[i])
+    start = 0
+    for position, i in enumerate(order):
+        padding_saved = (lengths[order[start]] - lengths[i]) * (len(order) - position)
+        if 3 * lengths[i] < 2 * lengths[order[start]] and padding_saved > _STEP_COST * lengths[i]:
+            yield order[start:position]
+            start = position
+    if order:
+        yield order[start:]

@@ -6,11 +6,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.attrs import IDX, IS_SPACE, LENGTH, SENT_START
+from spacy.attrs import ORTH, SPACY
 from spacy.strings import StringStore
 from spacy.tokens import Doc
-
-from .rows import split_rows
 
 Ints = NDArray[np.int64]
 _SLOTS = 1 << 20
@@ -27,28 +25,22 @@ class TokenBatch:
     def doc_index(self, tokens: Ints) -> Ints:
         return np.searchsorted(self.doc_bounds, tokens, side="right") - 1
 
-    def sentence_starts(self, sent_start: Ints) -> Ints:
-        """The first token of each sentence, given the SENT_START column."""
-        opens = np.append(sent_start == 1, False)
-        opens[self.doc_bounds] = True
-        return np.flatnonzero(opens[:-1])
+    def with_doc_starts(self, tokens: Ints) -> Ints:
+        """These tokens and the first of each Doc, in order."""
+        return np.union1d(tokens, self.doc_bounds)[:-1]
 
     def count_by_doc(self, tokens: Ints) -> list[int]:
         """How many of the sorted `tokens` each Doc holds."""
         return np.diff(np.searchsorted(tokens, self.doc_bounds)).tolist()
 
 
-def sentence_offsets(docs: Sequence[Doc]) -> list[Ints]:
-    """For each Doc, the (start, end) characters of its sentences, without outer whitespace."""
-    batch = TokenBatch(docs, [SENT_START, IDX, LENGTH, IS_SPACE])
-    sent_start, idx, length, is_space = batch.columns
-    starts = batch.sentence_starts(sent_start)
-    first, last = starts.copy(), np.append(starts, len(idx))[1:] - 1
-    for edge, step in ((last, -1), (first, 1)):
-        while (blank := (is_space[edge] == 1) & (first < last)).any():
-            edge[blank] += step
-    offsets = np.stack([idx[first], idx[last] + length[last]], axis=1)
-    return split_rows(offsets, batch.count_by_doc(starts))
+def doc_text(doc: Doc) -> str:
+    """`doc.text`, which makes a Token of every word, several times as fast."""
+    orths, spaced = doc.to_array([ORTH, SPACY]).reshape(-1, 2).T
+    distinct, positions = np.unique(orths, return_inverse=True)
+    words = [doc.vocab.strings[orth] for orth in distinct.tolist()]
+    forms = np.array([words, [f"{word} " for word in words]], dtype=object)
+    return "".join(forms[spaced, positions].tolist())
 
 
 class WordTable:

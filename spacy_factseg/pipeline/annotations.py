@@ -1,8 +1,4 @@
-"""What the components leave on a Doc for each other.
-
-All of it is plain arrays in `doc.user_data`, so that it survives DocBin and worker processes.
-Sentences are character offsets, so that merging tokens between two components does no harm.
-"""
+"""What the tagger leaves on a Doc, for the last component and for users."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -12,14 +8,7 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc, Span
 
 from ..errors import FactsegError
-
-_VECTORS = "factseg.vectors"
-_TAGS = "factseg.tags"
-
-
-class SentenceVectors(NamedTuple):
-    offsets: NDArray[np.int64]
-    vectors: NDArray[np.float32]
+from ..models.sentences import notes, notes_by_part
 
 
 class SentenceTags(NamedTuple):
@@ -28,40 +17,36 @@ class SentenceTags(NamedTuple):
     probabilities: NDArray[np.float32]
     path: NDArray[np.int64] | None = None  # each sentence's label, if the tagger chose them jointly
     familiarity: float | None = None
+    roles: NDArray[np.float32] | None = None  # the probability of each of `ROLE_COLUMNS`
 
-
-def set_vectors(doc: Doc, vectors: SentenceVectors) -> None:
-    doc.user_data[_VECTORS] = vectors._asdict()
-
-
-def get_vectors(doc: Doc) -> SentenceVectors:
-    advice = (
-        "Put a factseg_embedder before the tagger. If frozen, list it in annotating_components."
-    )
-    return SentenceVectors(**_stored(doc, _VECTORS, f"The Doc has no sentence vectors. {advice}"))
+    def probability_of(self, label: str) -> NDArray[np.float32]:
+        if label not in self.labels:
+            return np.zeros(len(self.offsets), dtype=np.float32)
+        return self.probabilities[:, self.labels.index(label)]
 
 
 def set_tags(doc: Doc, tags: SentenceTags) -> None:
-    doc.user_data[_TAGS] = tags._asdict()
+    notes(doc).update(tags._asdict())
 
 
 def get_tags(doc: Doc) -> SentenceTags:
-    return SentenceTags(
-        **_stored(doc, _TAGS, "The Doc has no sentence labels: run a factseg_tagger.")
-    )
+    return _as_tags(notes(doc))
 
 
-def _stored(doc: Doc, key: str, problem: str) -> dict[str, Any]:
-    if key not in doc.user_data:
-        raise FactsegError(problem)
-    return doc.user_data[key]
+def _as_tags(noted: dict[str, Any]) -> SentenceTags:
+    if "labels" not in noted:
+        raise FactsegError("The Doc has no sentence labels: run a factseg_tagger.")
+    return SentenceTags(*map(noted.get, SentenceTags._fields))  # type: ignore[arg-type]
 
 
 def sentence_probabilities(doc: Doc, label: str) -> list[tuple[int, int, float]]:
     """Each sentence's start and end characters, and the probability that it has `label`."""
-    offsets, labels, probabilities, *_ = get_tags(doc)
-    column = probabilities @ np.array([name == label for name in labels], dtype=np.float32)
-    return list(zip(*offsets.T.tolist(), column.tolist(), strict=True))
+    rows: list[tuple[int, int, float]] = []
+    for shift, noted in list(notes_by_part(doc)) or [(0, {})]:
+        tags = _as_tags(noted)
+        starts, ends = (tags.offsets + shift).T.tolist()
+        rows += zip(starts, ends, tags.probability_of(label).tolist(), strict=True)
+    return rows
 
 
 def sentences_span(doc: Doc, offsets: NDArray[np.int64], label: str) -> Span:
@@ -69,3 +54,10 @@ def sentences_span(doc: Doc, offsets: NDArray[np.int64], label: str) -> Span:
     span = doc.char_span(int(offsets[0, 0]), int(offsets[-1, 1]), label, alignment_mode="expand")
     assert span is not None  # expanding always reaches a token
     return span
+
+
+def runs_of(chosen: NDArray[np.bool_]) -> list[list[int]]:
+    """The start and end of each run of chosen sentences."""
+    edges = np.zeros(len(chosen) + 2, dtype=bool)
+    edges[1:-1] = chosen
+    return (edges[1:] != edges[:-1]).nonzero()[0].reshape(-1, 2).tolist()

@@ -1,6 +1,7 @@
 """Gives each sentence a vector."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -10,28 +11,47 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, to_numpy
 from thinc.types import Floats2d
 
-from ..errors import FactsegError
-from ..models.tokens import sentence_offsets
-from .annotations import SentenceVectors, set_vectors
+from ..models.listener import VECTORS, SentenceListener
+from ..models.sentences import notes
 from .batching import BatchPipe
 
-# During an update, the batch's first Doc carries the embedder's backprop to the tagger.
-BACKPROP_KEY = "factseg.backprop"
 
-
-class SentenceEmbedder(BatchPipe, TrainablePipe):
-    """`model` maps Docs to one (sentences, nO) array each. The next tagger's loss trains it."""
+class Embedder(BatchPipe, TrainablePipe):
+    """`model` maps Docs to one (sentences, nO) array each. The taggers that listen train it."""
 
     def __init__(self, vocab: Vocab, model: Model[list[Doc], list[Floats2d]], name: str) -> None:
         TrainablePipe.__init__(self, vocab, model, name)
+        self.listener_map: dict[str, list[SentenceListener]] = {}
+
+    # spaCy links any component that has the next five members to those that follow it.
+    @property
+    def listeners(self) -> list[SentenceListener]:
+        return [listener for listeners in self.listener_map.values() for listener in listeners]
+
+    @property
+    def listening_components(self) -> list[str]:
+        return list(self.listener_map)
+
+    def add_listener(self, listener: SentenceListener, component_name: str) -> None:
+        self.listener_map[component_name] = [listener]
+        for known in self.listeners:
+            known.is_last = known is listener
+
+    def remove_listener(self, listener: SentenceListener, component_name: str) -> bool:
+        return self.listener_map.pop(component_name, None) is not None
+
+    def find_listeners(self, component: Any) -> None:
+        if isinstance(listener := getattr(component, "listener", None), SentenceListener):
+            self.add_listener(listener, component.name)
+            if hasattr(component, "_rehearsal_model"):
+                self._rehearsal_model: Model | None = getattr(self, "_rehearsal_model", None)
 
     def predict(self, docs: Sequence[Doc]) -> list[Floats2d]:
-        _require_sentences(docs)
         return self.model.predict(list(docs))
 
     def set_annotations(self, docs: Sequence[Doc], vectors: list[Floats2d]) -> None:
-        for doc, offsets, rows in zip(docs, sentence_offsets(docs), vectors, strict=True):
-            set_vectors(doc, SentenceVectors(offsets.copy(), to_numpy(rows).copy()))
+        for doc, rows in zip(docs, vectors, strict=True):
+            notes(doc)[VECTORS] = to_numpy(rows)
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         self.set_annotations(docs, self.predict(docs))
@@ -46,22 +66,14 @@ class SentenceEmbedder(BatchPipe, TrainablePipe):
     ) -> dict[str, float]:
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)  # spaCy's logger expects one from each trainable pipe
-        if docs := [example.predicted for example in examples]:
-            _require_sentences(docs)
-            vectors, backprop = self.model.begin_update(docs)
-            self.set_annotations(docs, vectors)
-            docs[0].user_data[BACKPROP_KEY] = backprop
+        docs = [example.predicted for example in examples]
+        for listener in self.listeners if docs else ():
+            listener.batch = (docs, *self.model.begin_update(docs))
+            if before := getattr(self, "_rehearsal_model", None):
+                listener.remembered = before.predict(docs)
         return losses
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
         self.model.initialize()
-
-
-def _require_sentences(docs: Sequence[Doc]) -> None:
-    if not all(len(doc) < 2 or doc.has_annotation("SENT_START") for doc in docs):
-        raise FactsegError(
-            "The Doc has no sentences. Put a factseg_sentencizer before the embedder and, in "
-            "training, list it in annotating_components."
-        )

@@ -4,11 +4,31 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.tokens import Doc, SpanGroup
 
 from ..labels import FACTS, ROLES_KEY
-from .annotations import get_tags, sentences_span
+from .annotations import get_tags, runs_of, sentences_span
 from .batching import BatchPipe
+
+
+def write_roles(
+    doc: Doc,
+    offsets: NDArray[np.int64],
+    labels: Sequence[str | None],
+    probabilities: NDArray[np.float32],
+    path: NDArray[np.int64] | None = None,
+) -> None:
+    """A sentence whose label is None gets no span."""
+    path = probabilities.argmax(axis=1) if path is None else path
+    chosen = probabilities[np.arange(len(path)), path].tolist()
+    spans: list[Any] = []
+    scores = []
+    for (start, end), column, score in zip(offsets.tolist(), path.tolist(), chosen, strict=False):
+        if label := labels[column]:
+            spans.append(doc.char_span(start, end, label, alignment_mode="expand"))
+            scores.append(score)
+    doc.spans[ROLES_KEY] = SpanGroup(doc, name=ROLES_KEY, attrs={"scores": scores}, spans=spans)
 
 
 class RoleSegmenter(BatchPipe):
@@ -26,23 +46,15 @@ class RoleSegmenter(BatchPipe):
     def _write(self, doc: Doc) -> None:
         tags = get_tags(doc)
         path = tags.probabilities.argmax(axis=1) if tags.path is None else tags.path
-        spans: list[Any] = [
-            doc.char_span(start, end, tags.labels[label], alignment_mode="expand")
-            for (start, end), label in zip(tags.offsets.tolist(), path.tolist(), strict=True)
-        ]
-        kept = np.flatnonzero([len(span) > 1 or not span.text.isspace() for span in spans])
-        offsets, probabilities, path = tags.offsets[kept], tags.probabilities[kept], path[kept]
-        scores = probabilities[np.arange(len(path)), path].tolist()
-        doc.spans[ROLES_KEY] = SpanGroup(
-            doc, name=ROLES_KEY, attrs={"scores": scores}, spans=[spans[i] for i in kept]
-        )
-
+        if all(token.is_space for token in doc):
+            path = path[:0]
+        write_roles(doc, tags.offsets, tags.labels, tags.probabilities, path)
         is_facts = np.array([label in self.facts_labels for label in tags.labels])
-        runs = np.flatnonzero(np.diff(is_facts[path], prepend=False, append=False)).reshape(-1, 2)
-        of_facts = (probabilities @ is_facts).clip(max=1)
+        runs = runs_of(is_facts[path])
+        of_facts = (tags.probabilities @ is_facts).clip(max=1)
         doc.spans["facts"] = SpanGroup(
             doc,
             name="facts",
             attrs={"scores": [float(of_facts[start:end].mean()) for start, end in runs]},
-            spans=[sentences_span(doc, offsets[start:end], FACTS) for start, end in runs],
+            spans=[sentences_span(doc, tags.offsets[start:end], FACTS) for start, end in runs],
         )

@@ -1,12 +1,12 @@
 """Turns sentence probabilities into span groups."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc, SpanGroup
 
-from ..decoding.confidence import Calibration, end_belief
+from ..decoding.account import OUTCOME, drop_unsupported_ending, resumed_events, shape_facts
+from ..decoding.confidence import Calibration, Evidence, weigh_cut
 from ..decoding.sections import (
     ANALYSIS_INDEX,
     FACTS_INDEX,
@@ -15,14 +15,29 @@ from ..decoding.sections import (
     Probabilities,
     section_membership,
 )
-from ..labels import FACTS, OTHER, RESUMED, SECTIONS
-from .annotations import SentenceTags, get_tags, sentences_span
+from ..labels import FACTS, OTHER, RESUMED, ROLES, SECTIONS, SECTIONS_KEY
+from .annotations import SentenceTags, get_tags, runs_of, sentences_span
 from .batching import BatchPipe
-from .headed import HeadingKind, follow_heading
+from .own_headings import (
+    HeadingKind,
+    follow_analysis_heading,
+    follow_closing_headings,
+    heading_kinds,
+)
+from .roles import write_roles
+
+
+class Cut(NamedTuple):
+    """A decision's sections. There is `evidence` if it has facts."""
+
+    tags: SentenceTags
+    sections: Probabilities
+    path: Path
+    evidence: Evidence | None
 
 
 class Segmenter(BatchPipe):
-    """Writes `doc.spans["facts"]`, `["sections"]` and `["facts_resumed"]`."""
+    """Writes `doc.spans["facts"]`, `["sections"]`, `["facts_resumed"]` and any `["roles"]`."""
 
     def __init__(
         self,
@@ -36,39 +51,62 @@ class Segmenter(BatchPipe):
         self.heading_kind = heading_kind
 
     def annotate(self, docs: Sequence[Doc]) -> None:
+        for doc, cut in zip(docs, self.predict(docs), strict=True):
+            self._write(doc, *cut)
+
+    def predict(self, docs: Sequence[Doc]) -> list[Cut]:
         tags = [get_tags(doc) for doc in docs]
         membership = section_membership(tags[0].labels)
         sections = [tagged.probabilities @ membership for tagged in tags]
-        for decoded in zip(docs, tags, sections, self.decoder(sections), strict=True):
-            self._write(*decoded)
+        decoded = zip(docs, tags, sections, self.decoder(sections), strict=True)
+        return [self._cut(*document) for document in decoded]
 
-    def _write(self, doc: Doc, tags: SentenceTags, sections: Probabilities, path: Path) -> None:
-        if len(path) < 2 or _column(tags, OTHER).mean() > 0.5:
-            path = path[:0]
+    def _cut(self, doc: Doc, tags: SentenceTags, sections: Probabilities, path: Path) -> Cut:
+        if len(path) < 2 or tags.probability_of(OTHER).sum() > len(path) / 2:
+            return Cut(tags, sections, path[:0], None)
+        kinds = {}
         if self.heading_kind:
-            follow_heading(doc, tags.offsets, path, self.heading_kind)
-        bounds = np.searchsorted(path, range(len(SECTIONS) + 1)).tolist()
-        doc.spans["sections"] = spans = [
-            sentences_span(doc, tags.offsets[start:end], label)
+            kinds = heading_kinds(doc, tags.offsets, path, self.heading_kind)
+            follow_analysis_heading(path, kinds)
+        if tags.roles is not None:
+            shape_facts(path, tags.roles)
+            drop_unsupported_ending(path, tags.roles)
+            follow_closing_headings(path, kinds, tags.roles[:, OUTCOME] > 0.5)
+        start, end = path.searchsorted((FACTS_INDEX, ANALYSIS_INDEX)).tolist()
+        if start == end:
+            return Cut(tags, sections, path, None)
+        at_heading = any(kinds.get(i) in ("issues", "analysis") for i in (end, end + 1))
+        return Cut(tags, sections, path, weigh_cut(sections, tags.roles, end, at_heading))
+
+    def _write(
+        self,
+        doc: Doc,
+        tags: SentenceTags,
+        sections: Probabilities,
+        path: Path,
+        evidence: Evidence | None,
+    ) -> None:
+        bounds = path.searchsorted(range(len(SECTIONS) + 1)).tolist()
+        spans = {
+            label: sentences_span(doc, tags.offsets[start:end], label)
             for label, start, end in zip(SECTIONS, bounds, bounds[1:], strict=False)
             if start < end
+        }
+        doc.spans[SECTIONS_KEY] = list(spans.values())
+        if evidence:
+            confidence = self.calibration.of_cut(evidence, tags.familiarity)
+            facts, scores = [spans[FACTS]], [confidence]
+        else:
+            confidence, facts, scores = self.calibration.of_no_facts(sections), [], []
+        attrs = {"scores": scores, "confidence": confidence}
+        doc.spans["facts"] = SpanGroup(doc, name="facts", attrs=attrs, spans=facts)
+
+        if tags.roles is None:
+            resumed = (tags.probability_of(RESUMED) > 0.5) & bool(facts)
+        else:
+            resumed = resumed_events(tags.roles)
+            write_roles(doc, tags.offsets, (*ROLES, None), tags.roles[: len(path)])
+        runs = runs_of(resumed[: len(path)] & (path == ANALYSIS_INDEX))
+        doc.spans["facts_resumed"] = [
+            sentences_span(doc, tags.offsets[start:end], FACTS) for start, end in runs
         ]
-        facts = [span for span in spans if span.label_ == FACTS]
-        belief = end_belief(sections, bounds[FACTS_INDEX + 1])
-        scores = [self.calibration(belief, tags.familiarity) for _ in facts]
-        doc.spans["facts"] = SpanGroup(doc, name="facts", attrs={"scores": scores}, spans=facts)
-        doc.spans["facts_resumed"] = _resumed(doc, tags, path) if facts else []
-
-
-def _column(tags: SentenceTags, label: str) -> Probabilities:
-    if label not in tags.labels:
-        return np.zeros(len(tags.offsets))
-    return tags.probabilities[:, tags.labels.index(label)]
-
-
-def _resumed(doc: Doc, tags: SentenceTags, path: Path) -> list[Span]:
-    resumed = (path == ANALYSIS_INDEX) & (_column(tags, RESUMED) > 0.5)
-    if not resumed.any():
-        return []
-    runs = np.flatnonzero(np.diff(resumed, prepend=False, append=False)).reshape(-1, 2)
-    return [sentences_span(doc, tags.offsets[start:end], FACTS) for start, end in runs]

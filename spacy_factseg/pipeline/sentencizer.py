@@ -1,5 +1,6 @@
 """The sentence splitter for legal text."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -10,13 +11,17 @@ from spacy.attrs import IDX, LENGTH, ORTH, SENT_START
 from spacy.tokens import Doc
 
 from ..lang import load_wording
+from ..models.sentences import notes, set_sentences, trimmed_offsets
 from ..models.tokens import TokenBatch, WordTable
 from .batching import BatchPipe
-from .boundaries import TokenFlags, find_sentence_starts
+from .sentence_rules import ENGLISH, SPACE, TokenFlags, find_sentence_starts
+
+_ENGLISH_SHARE = 0.1
+_ENGLISH_HINT = "This text looks English, and the pipeline is for French. Use en_factseg for it."
 
 
 class LegalSentencizer(BatchPipe):
-    """Sets `token.is_sent_start` wherever it is still unset."""
+    """Finds the sentences that our components read. `token.is_sent_start` gets them if unset."""
 
     def __init__(self, name: str, lang: str, abbreviations: Sequence[str]) -> None:
         self.name = name
@@ -33,12 +38,19 @@ class LegalSentencizer(BatchPipe):
         batch = TokenBatch(docs, [ORTH, IDX, LENGTH, SENT_START])
         orth, idx, length, already_set = batch.columns
         flags = self._flags(orth, docs[0].vocab.strings)[:, 0]
+        english = np.array(batch.count_by_doc(np.flatnonzero(flags & ENGLISH)))
+        if (english > np.maximum(_ENGLISH_SHARE * np.diff(batch.doc_bounds), 3)).any():
+            warnings.warn(_ENGLISH_HINT, stacklevel=1)
+        starts = batch.with_doc_starts(find_sentence_starts(batch, flags, idx, length))
+        offsets = trimmed_offsets(batch, starts, idx, length, flags & SPACE)
         found = np.full(len(orth), -1, dtype=np.int64)
-        found[find_sentence_starts(batch, flags, idx, length)] = 1
+        found[starts] = 1
         column: Any = np.where(already_set != 0, already_set, found).view(np.uint64)
-        for doc, start in zip(docs, batch.doc_bounds.tolist(), strict=False):
-            if len(doc):
-                column[start] = 1
+        for doc, start, rows in zip(docs, batch.doc_bounds.tolist(), offsets, strict=False):
+            if not notes(doc).get("given"):
+                set_sentences(doc, rows)
+            # A parser's boundaries are part of its tree.
+            if len(doc) and not doc[0].dep:
                 doc.from_array([SENT_START], column[start : start + len(doc)])
 
     # The word lists are saved with the pipeline, so that its sentences outlive changes to ours.

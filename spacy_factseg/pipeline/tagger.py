@@ -1,11 +1,12 @@
 """Gives each sentence a probability for each label, from the whole document."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import srsly
+import torch
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
@@ -14,23 +15,24 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, to_numpy
 from thinc.types import Floats2d
 
-from ..corpus.labelled import MODEL_WRITTEN
 from ..errors import FactsegError
-from ..models.familiarity import familiarity, nothing_seen, with_pairs_of
-from ..models.tagger import pad, torch_module, unpad
-from ..models.threads import one_thread
-from .annotations import SentenceTags, get_vectors, set_tags
+from ..labels import MODEL_WRITTEN, ROLE_COLUMNS, ROLES_KEY, SECTIONS
+from ..models.hashed.familiarity import familiarity, nothing_seen, with_pairs_of
+from ..models.listener import SentenceListener
+from ..models.rows import split_rows
+from ..models.sentences import sentence_offsets
+from ..models.tagger.network import network_of
+from ..models.torch_layer import one_thread
+from .annotations import SentenceTags, set_tags
 from .batching import BatchPipe
-from .embedder import BACKPROP_KEY, SentenceEmbedder
-from .gold import allowed_labels
+from .embedder import Embedder
+from .projection import allowed_labels, span_parts
 
-# One more recurrent step costs about as much as this many padded sentences.
-_STEP_COST = 12
 # The model attribute that remembers the training text's word pairs.
 _SEEN = "seen_pairs"
 
 
-class SentenceTagger(BatchPipe, TrainablePipe):
+class Tagger(BatchPipe, TrainablePipe):
     """Learns from the spans in `reference.spans[spans_key]`, which may overlap or leave gaps."""
 
     def __init__(
@@ -42,10 +44,14 @@ class SentenceTagger(BatchPipe, TrainablePipe):
         track_familiarity: bool,
     ) -> None:
         TrainablePipe.__init__(self, vocab, model, name)
-        self.spans_key = spans_key
+        self.spans_key, self.listener = spans_key, SentenceListener()
         self.cfg: dict[str, Any] = {"labels": [], "width": None}
         if track_familiarity:
             model.attrs[_SEEN] = nothing_seen()
+        if network_of(model).role_head:
+            # `nlp.resume_training` puts a copy of the model here. It teaches the roles of
+            # sentences that have none, so that headings alone do not wear them away.
+            self._rehearsal_model: Model | None = None
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -71,13 +77,15 @@ class SentenceTagger(BatchPipe, TrainablePipe):
         labels: list[str] | None = None,
     ) -> None:
         before = nlp.components[: nlp.component_names.index(self.name)] if nlp else []
-        embedders = [pipe for _, pipe in before if isinstance(pipe, SentenceEmbedder)]
+        embedders = [pipe for _, pipe in before if isinstance(pipe, Embedder)]
         if not embedders:
             raise FactsegError("Put a factseg_embedder before the tagger.")
+        known = network_of(self.model).head.known_labels()
         if labels is None:
             groups = (example.reference.spans.get(self.spans_key, ()) for example in get_examples())
-            labels = sorted({span.label_ for group in groups for span in group})
-        known = torch_module(self.model).head.known_labels()
+            found = {span.label_ for group in groups for span in group}
+            # A head that knows its sections may leave some out.
+            labels = sorted(found - set(SECTIONS) if known else found)
         if not (labels := list(dict.fromkeys([*known, *self.labels, *labels]))):
             raise FactsegError(f'No training example has spans in doc.spans["{self.spans_key}"].')
         self._build({"labels": labels, "width": embedders[-1].model.get_dim("nO")})
@@ -85,29 +93,32 @@ class SentenceTagger(BatchPipe, TrainablePipe):
     def _build(self, cfg: Any) -> None:
         self.cfg = dict(cfg)
         if cfg["width"] is not None:
-            module = torch_module(self.model)
-            module.build(cfg["width"], self.labels)
+            network_of(self.model).build(cfg["width"], self.labels)
             self.model.shims[0].to_device(self.model.ops.device_type, self.model.ops.device_id)
 
-    def predict(self, docs: Sequence[Doc]) -> list[Any]:
+    def predict(self, docs: Sequence[Doc]) -> list[SentenceTags]:
         if self.cfg["width"] is None:
             raise FactsegError(f"'{self.name}' is not trained. Load a pipeline or initialize it.")
-        vectors = [get_vectors(doc).vectors for doc in docs]
-        probabilities = [np.zeros((0, len(self.labels)), dtype=np.float32)] * len(docs)
+        vectors, labels = self.listener.predict(list(docs)), self.labels
+        offsets = sentence_offsets(docs)
+        network = network_of(self.model)
+        if not any(counts := [len(rows) for rows in vectors]):
+            none, no_roles = (np.zeros((0, len(n)), dtype="f") for n in (labels, ROLE_COLUMNS))
+            tags = SentenceTags(offsets[0], labels, none)
+            return [tags._replace(roles=no_roles) if network.role_head else tags] * len(docs)
         with one_thread():
-            for group in _similar_lengths([len(rows) for rows in vectors]):
-                predicted = self.model.predict([vectors[i] for i in group])
-                for i, rows in zip(group, predicted, strict=True):
-                    probabilities[i] = to_numpy(rows)
-        return probabilities
-
-    def set_annotations(self, docs: Sequence[Doc], probabilities: list[Any]) -> None:
-        labels, head = self.labels, torch_module(self.model).head
+            scores, role_scores = network.split(_on_cpu(self.model.predict(vectors)))
+            probabilities, paths = network.head.decode(scores, counts)
+            roles = split_rows(role_scores.softmax(dim=1).numpy(), counts)
+        roles = [rows.copy() if network.role_head else None for rows in roles]
         seen = self.model.attrs.get(_SEEN)
         shares = [None] * len(docs) if seen is None else familiarity(docs, seen)
-        for doc, rows, share in zip(docs, probabilities, shares, strict=True):
-            offsets = get_vectors(doc).offsets
-            set_tags(doc, SentenceTags(offsets, labels, *head.split_path(rows), familiarity=share))
+        found = zip(offsets, probabilities, paths, shares, roles, strict=True)
+        return [SentenceTags(rows, labels, *rest) for rows, *rest in found]
+
+    def set_annotations(self, docs: Sequence[Doc], tags: list[SentenceTags]) -> None:
+        for doc, tagged in zip(docs, tags, strict=True):
+            set_tags(doc, tagged)
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         self.set_annotations(docs, self.predict(docs))
@@ -125,16 +136,12 @@ class SentenceTagger(BatchPipe, TrainablePipe):
         examples = list(examples)
         if not any(len(example.predicted) for example in examples):
             return losses
-        backprop_embedder = examples[0].predicted.user_data.pop(BACKPROP_KEY, None)
-        examples_with_text = [example for example in examples if len(example.predicted)]
-        vectors = [get_vectors(example.predicted).vectors for example in examples_with_text]
+        vectors, backprop_embedder = self.listener.begin_update([eg.predicted for eg in examples])
         with one_thread():
             scores, backprop = self.model.begin_update(vectors)
-            loss, d_scores = self.get_loss(examples_with_text, scores)
-            d_vectors = iter(backprop(d_scores))
-        if backprop_embedder:
-            empty = self.model.ops.alloc2f(0, self.cfg["width"])
-            backprop_embedder([next(d_vectors) if len(eg.predicted) else empty for eg in examples])
+            loss, d_scores = self.get_loss(examples, scores, self._remembered(vectors))
+            d_vectors = backprop(d_scores)
+        backprop_embedder(d_vectors)
         # Invented decisions teach a court's wording far better than they teach its boundaries.
         docs = [eg.predicted for eg in examples if not eg.reference.user_data.get(MODEL_WRITTEN)]
         if docs and _SEEN in self.model.attrs:
@@ -144,21 +151,33 @@ class SentenceTagger(BatchPipe, TrainablePipe):
         losses[self.name] += loss
         return losses
 
+    def _remembered(self, vectors: list[Floats2d]) -> list[Floats2d] | None:
+        before = getattr(self, "_rehearsal_model", None)
+        vectors, self.listener.remembered = self.listener.remembered or vectors, None
+        return before.predict(vectors) if before else None
+
     def get_loss(
-        self, examples: Iterable[Example], scores: list[Floats2d]
+        self,
+        examples: Iterable[Example],
+        scores: list[Floats2d],
+        remembered: list[Floats2d] | None = None,
     ) -> tuple[float, list[Floats2d]]:
-        allowed: list[Any] = [
-            allowed_labels(
-                eg.reference, self.spans_key, get_vectors(eg.predicted).offsets, self.labels
-            )
-            for eg in examples
-        ]
-        padded, lengths = pad(self.model, scores)
-        head = torch_module(self.model).head
-        loss = head.loss(padded.requires_grad_(), lengths, pad(self.model, allowed)[0].bool())
+        examples, counts = list(examples), [len(rows) for rows in scores]
+        offsets = sentence_offsets([example.predicted for example in examples])
+
+        def allowed(key: str, labels: Sequence[str]) -> torch.Tensor:
+            pairs = zip((span_parts(eg.reference, key) for eg in examples), offsets, strict=True)
+            return _on_cpu([allowed_labels(parts, rows, labels) for parts, rows in pairs])
+
+        network, joined = network_of(self.model), _on_cpu(scores).requires_grad_()
+        label_scores, role_scores = network.split(joined)
+        loss = network.head.batch_loss(label_scores, counts, allowed(self.spans_key, self.labels))
+        if network.role_head:
+            before = network.split(_on_cpu(remembered))[1] if remembered else None
+            loss += network.role_head.loss(role_scores, allowed(ROLES_KEY, ROLE_COLUMNS), before)
         loss.backward()
-        assert padded.grad is not None
-        return loss.item(), unpad(self.model, padded.grad, scores)
+        assert joined.grad is not None
+        return loss.item(), split_rows(joined.grad.numpy(), counts)
 
     # The layers' sizes are in `cfg`, so it is read before the weights.
     def from_disk(self, path: Path | str, *, exclude: Sequence[str] = ()) -> Self:
@@ -171,16 +190,6 @@ class SentenceTagger(BatchPipe, TrainablePipe):
         return TrainablePipe.from_bytes(self, data, exclude=exclude)
 
 
-def _similar_lengths(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """Indices of the non-empty documents, in groups that waste little on padding."""
-    order = sorted(filter(lengths.__getitem__, range(len(lengths))), key=lambda i: -lengths[i])
-    group: list[int] = []
-    for position, i in enumerate(order):
-        if group:
-            padding_saved = (lengths[group[0]] - lengths[i]) * (len(order) - position)
-            if 2 * lengths[i] < lengths[group[0]] and padding_saved > _STEP_COST * lengths[i]:
-                yield group
-                group = []
-        group.append(i)
-    if group:
-        yield group
+def _on_cpu(arrays: Sequence[Any]) -> torch.Tensor:
+    """Heads sum over paths in float64, which Apple's GPUs lack, and in steps too small for any."""
+    return torch.from_numpy(np.concatenate([to_numpy(array) for array in arrays]))

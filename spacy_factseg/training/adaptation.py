@@ -1,6 +1,8 @@
-"""Teaches a trained pipeline a new court, and measures what that gains."""
+"""Teaches a trained pipeline a new court, and measures what that gains and loses."""
 
 import io
+import os
+import shutil
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -9,16 +11,20 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.training.loop import DIR_MODEL_LAST
 
-from ..corpus.collection import Collection, Splits
+from ..corpus.collection import Collection
 from ..corpus.docbin import write_splits
 from ..corpus.labelled import LabelledText
+from ..corpus.splits import Splits, split
 from ..errors import FactsegError
+from ..evaluation.drift import Drift, measure_drift
 from ..evaluation.facts import compare_texts, summarise
 from ..loading import load_pipeline
 from .loop import train_pipeline
 
 FEWEST_DECISIONS = 8
-_HELD_BACK_PERCENT = 20
+# With fewer held back, one decision would decide whether the result is better.
+FEWEST_TO_JUDGE = 25
+_SHARES = (80, 20, 0)
 _USUAL_DECISIONS = 100
 _SCHEDULE = {
     "@schedules": "warmup_linear.v1",
@@ -28,15 +34,25 @@ _SCHEDULE = {
 }
 
 
-class Outcome(NamedTuple):
+class Trial(NamedTuple):
+    """Figures on decisions that were held back from a first training."""
+
     held_back: int
     before: dict[str, float]
     after: dict[str, float]
 
     @property
     def is_better(self) -> bool:
-        ranking = ("end_within_1", "both_within_1", "end_exact")
-        return [self.after[key] for key in ranking] > [self.before[key] for key in ranking]
+        ranking = ("end_within_1", "both_within_1", "end_exact", "role_accuracy")
+        before, after = ([figures.get(key, 0) for key in ranking] for figures in self[1:])
+        return after > before
+
+
+class Outcome(NamedTuple):
+    trial: Trial | None
+    # How many of the labelled decisions the base, then the new model, cuts as labelled.
+    reproduced: tuple[int, int]
+    drift: Drift
 
 
 def check_destination(output: Path, overwrite: bool) -> None:
@@ -54,55 +70,73 @@ def adapt(
     base: Language, collection: Collection, output: Path, tell: Callable[[str], object]
 ) -> Outcome:
     """Measure on held-back decisions, then train on them all and save that model to `output`."""
+    texts = collection.texts
     if "factseg_segmenter" not in base.pipe_names:
         raise FactsegError("The pipeline to adapt has no factseg_segmenter, so it finds no facts.")
-    if len(collection.texts) < FEWEST_DECISIONS:
+    if len(texts) < FEWEST_DECISIONS:
         raise FactsegError(
             f"Adapting takes at least {FEWEST_DECISIONS} labelled decisions, and works best "
-            f"from 40. This corpus gave {len(collection.texts)}."
+            f"from 40. This corpus gave {len(texts)}."
         )
-    train, held_back, _ = collection.split((100 - _HELD_BACK_PERCENT, _HELD_BACK_PERCENT, 0))
-    unheaded = [text.without_headings() for text in held_back]
-    before = summarise(compare_texts(base, unheaded))
-    tell(f"Training on {len(train)} decisions, with {len(held_back)} held back...")
-    after = summarise(compare_texts(_trained(base, train), unheaded))
-    tell(f"Training on all {len(collection.texts)}...")
-    _save(_trained(base, collection.texts), output)
-    return Outcome(len(held_back), before, after)
-
-
-def _trained(base: Language, texts: Sequence[LabelledText]) -> Language:
-    """The model of the last step: so few decisions are better learned from than chosen by."""
+    trial = None
     with tempfile.TemporaryDirectory() as scratch:
-        corpus = Path(scratch, "corpus")
-        write_splits(corpus, Splits(list(texts), list(texts[:1]), []))
-        config = base.config.copy()
-        if "learn_rate" in config.get("workflow", {}):
-            config["training"]["optimizer"]["learn_rate"] = _SCHEDULE
-        # The user's labels and headings prevail over our list of headings.
-        config["components"]["factseg_segmenter"]["follow_headings"] = False
-        overrides = _settings(base, len(texts))
-        train_pipeline(
-            config, corpus, Path(scratch), base=base, overrides=overrides, log=io.StringIO()
-        )
-        return load_pipeline(Path(scratch, DIR_MODEL_LAST))
+        if len(texts) >= FEWEST_TO_JUDGE:
+            train, held_back, *_ = split(texts, _SHARES)
+            tell(f"Training on {len(train)} decisions, with {len(held_back)} held back...")
+            unheaded = [text.without_headings() for text in held_back]
+            pipelines = base, load_pipeline(_train(base, train, Path(scratch)))
+            trial = Trial(
+                len(unheaded), *(summarise(compare_texts(p, unheaded)) for p in pipelines)
+            )
+        tell(f"Training on all {len(texts)}...")
+        adapted = load_pipeline(model := _train(base, texts, Path(scratch)))
+        if _stop_following_headings(adapted, texts):
+            tell(
+                "Your labels disagree with the usual headings, which the new model will not follow."
+            )
+            adapted.config.to_disk(model / "config.cfg")
+        reproduced = _reproduced(base, texts), _reproduced(adapted, texts)
+        drift = measure_drift(base, adapted, collection.unlabelled, texts)
+        _install(model, output)
+    return Outcome(trial, reproduced, drift)
 
 
-def _settings(base: Language, decisions: int) -> dict[str, float]:
-    settings = dict(base.config.get("workflow", {}).get("adapt", {}))
+def _train(base: Language, texts: Sequence[LabelledText], scratch: Path) -> Path:
+    """The model of the last step: so few decisions are better learned from than chosen by."""
+    write_splits(scratch / "corpus", Splits(texts, texts[:1]))
+    config = base.config.copy()
+    settings = dict(config.get("workflow", {}).get("adapt", {}))
+    if "learn_rate" in config.get("workflow", {}):
+        config["training"]["optimizer"]["learn_rate"] = _SCHEDULE
     if "epochs" in settings:
         # A small corpus needs more passes and a large one fewer, though more steps.
-        settings["epochs"] *= max((_USUAL_DECISIONS / decisions) ** 0.5, 0.2)
-    return {f"workflow.{name}": value for name, value in settings.items()}
+        settings["epochs"] *= max((_USUAL_DECISIONS / len(texts)) ** 0.5, 0.2)
+    overrides = {f"workflow.{name}": value for name, value in settings.items()}
+    train_pipeline(
+        config, scratch / "corpus", scratch, base=base, overrides=overrides, log=io.StringIO()
+    )
+    return scratch / DIR_MODEL_LAST
 
 
-def _save(nlp: Language, output: Path) -> None:
-    """Swap whole folders, so that a failure leaves the old model and no half of a new one."""
-    output = output.resolve()
-    output.parent.mkdir(parents=True, exist_ok=True)
-    nlp.meta["performance"] = {}
-    with tempfile.TemporaryDirectory(dir=output.parent, prefix=f".{output.name}-") as scratch:
-        nlp.to_disk(new := Path(scratch, "new"))
-        if output.exists():
-            output.rename(Path(scratch, "old"))
-        new.rename(output)
+def _reproduced(nlp: Language, texts: Sequence[LabelledText]) -> int:
+    return sum(comparison.ends_within(1) for comparison in compare_texts(nlp, texts))
+
+
+def _stop_following_headings(nlp: Language, texts: Sequence[LabelledText]) -> bool:
+    """If the user's labels are better met without our list of headings."""
+    segmenter = nlp.get_pipe("factseg_segmenter")
+    following, kind_of = _reproduced(nlp, texts), segmenter.heading_kind  # type: ignore[attr-defined]
+    segmenter.heading_kind = None  # type: ignore[attr-defined]
+    if stops := _reproduced(nlp, texts) - following > len(texts) / 10:
+        nlp.get_pipe_config("factseg_segmenter")["follow_headings"] = False
+    else:
+        segmenter.heading_kind = kind_of  # type: ignore[attr-defined]
+    return stops
+
+
+def _install(model: Path, output: Path) -> None:
+    """Only a model's own files are replaced, and only once all the new ones are on that disk."""
+    output.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=output, prefix=".new-") as staging:
+        staged = shutil.copytree(model, Path(staging, "model"))
+        shutil.copytree(staged, output, dirs_exist_ok=True, copy_function=os.replace)

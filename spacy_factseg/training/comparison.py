@@ -10,15 +10,15 @@ from spacy.training.loop import DIR_MODEL_BEST
 from spacy.util import load_config
 from thinc.api import Config
 
-from ..corpus.docbin import count_texts, read_texts
-from ..corpus.plsda import build_plsda
+from ..corpus.augment.plsda import build_plsda
+from ..corpus.docbin import open_docbin, read_texts
 from ..errors import FactsegError
-from ..evaluation.offsets import evaluate_facts
+from ..evaluation.offsets import GAMMAS, evaluate_facts
 from ..formats import Decision
 from ..loading import load_pipeline
-from .distillation import write_student_corpus
-from .loop import has_same_networks, overridden, train_pipeline
-from .variants import variant
+from .loop import train_pipeline
+from .teaching import write_student_corpus
+from .variants import overridden, variant
 
 TEACHER, STUDENT, DEFAULT = "camembert_gru", "student", "default"
 
@@ -99,7 +99,6 @@ class Comparison:
             write_student_corpus(start, self.unlabelled, self.corpus, corpus)
         if name in (STUDENT, DEFAULT):
             start = load_pipeline(self.base) if self.base else None
-            start = start if start and has_same_networks(config, start) else None
         train_pipeline(
             config,
             corpus,
@@ -113,7 +112,7 @@ class Comparison:
     def run(self, name: str) -> dict[str, Any]:
         self.train(name)
         nlp = load_pipeline(self.model(name))
-        figures = evaluate_facts(nlp, list(read_texts(self.corpus / "test.spacy")))
+        figures = evaluate_facts(nlp, list(read_texts(self.corpus / "test.spacy")), gammas=GAMMAS)
         return training_facts(nlp, self.training_corpus(name)) | figures
 
 
@@ -125,7 +124,7 @@ def training_facts(nlp: Language, corpus: Path) -> dict[str, Any]:
     small = "hashed features" if "Hashed" in architecture else words
     return {
         "encoder": config["workflow"].get("encoder", small),
-        "training_decisions": count_texts(corpus / "train.spacy"),
+        "training_decisions": len(open_docbin(corpus / "train.spacy")),
         "epochs": config["workflow"]["epochs"],
     }
 

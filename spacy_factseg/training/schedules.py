@@ -1,7 +1,21 @@
-"""The thesis's learning-rate schedule."""
+"""How long training lasts, and how its rate falls."""
 
+import math
 from collections.abc import Iterable
 from itertools import count
+from typing import Any
+
+_EVALUATIONS = 8
+
+
+def count_steps(corpus: Any, epochs: float, batch_size: int) -> int:
+    """A streamed corpus has no end, so epochs become steps. The last one is evaluated."""
+    steps = epochs * corpus.epoch_size() / batch_size
+    return max(math.ceil(steps / _EVALUATIONS), 1) * _EVALUATIONS
+
+
+def steps_between_evaluations(steps: int) -> int:
+    return max(steps // _EVALUATIONS, 1)
 
 
 def step_decay(

@@ -1,8 +1,41 @@
 """The switches that the workflow can apply to any config."""
 
+from collections.abc import Mapping
+from typing import Any
+
+from spacy.util import load_config_from_str
 from thinc.api import Config
 
 from ..errors import FactsegError
+
+_SAVING = {"@callbacks": "spacy_factseg.PrivateSaving.v1", "path": "${paths.train}"}
+_STEPS = {
+    "steps": {
+        "@misc": "spacy_factseg.Steps.v1",
+        "corpus": "${corpora.train}",
+        "epochs": "${workflow.epochs}",
+        "batch_size": "${training.batcher.size}",
+    },
+    "eval_frequency": {"@misc": "spacy_factseg.EvalFrequency.v1", "steps": "${training.max_steps}"},
+}
+
+
+def overridden(config: Config, overrides: Mapping[str, Any]) -> Config:
+    return load_config_from_str(config.to_str(interpolate=False), overrides=dict(overrides))
+
+
+def with_workflow(config: Config) -> Config:
+    """A config that lacks them gets the blocks that count its epochs and keep names off disk."""
+    config = config.copy()
+    training, workflow = config["training"], config.get("workflow", {})
+    training["before_to_disk"] = training.get("before_to_disk") or _SAVING
+    if "epochs" in workflow and "steps" not in workflow:
+        workflow |= _STEPS
+        training |= {
+            "max_steps": "${workflow.steps}",
+            "eval_frequency": "${workflow.eval_frequency}",
+        }
+    return config
 
 
 def variant(

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spacy_factseg.corpus.augment.variation import build_variation
 from spacy_factseg.corpus.collection import collect
 from spacy_factseg.corpus.docbin import read_texts
-from spacy_factseg.corpus.headings import HeadingFinder
 from spacy_factseg.corpus.labelled import Edit, LabelledText, Part
-from spacy_factseg.corpus.miner import Unminable, mine
-from spacy_factseg.corpus.variation import build_variation
+from spacy_factseg.corpus.labelling.miner import Unminable, mine
 from spacy_factseg.errors import FactsegError
+from spacy_factseg.lang.headings import HeadingFinder
 
 find_headings = HeadingFinder()
 

@@ -4,9 +4,8 @@ import pytest
 import spacy
 import torch
 from spacy.training import Example
-from transformers import BertConfig, BertModel, BertTokenizer
-
 from spacy_factseg.corpus.roles import collect_roles, write_roles
+from transformers import BertConfig, BertModel, BertTokenizer
 
 
 @pytest.fixture(scope="session")

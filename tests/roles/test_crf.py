@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_factseg.errors import FactsegError
-from spacy_factseg.models.crf import build_crf_head
+from spacy_factseg.models.tagger.crf import build_crf_head
 
 LABELS = "abc"
 batches = given(st.lists(st.integers(1, 5), min_size=1, max_size=3), st.integers(0, 999))

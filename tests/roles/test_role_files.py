@@ -10,12 +10,12 @@ import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
+from spacy_factseg.corpus.overlap import without_overlap
+from spacy_factseg.corpus.roles import build_roles_corpus, collect_roles, roles_example
 from typer.testing import CliRunner
 
 from spacy_factseg.cli import app
-from spacy_factseg.corpus.overlap import without_overlap
-from spacy_factseg.corpus.role_files import labels_of, read_role_files
-from spacy_factseg.corpus.roles import build_roles_corpus, collect_roles, roles_example
+from spacy_factseg.corpus.labelling.role_files import labels_of, read_role_files
 from spacy_factseg.errors import FactsegError
 from spacy_factseg.labels import ROLES
 

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from spacy_factseg.cli import app
 from spacy_factseg.errors import FactsegError
 from spacy_factseg.evaluation.roles import evaluate_roles
-from spacy_factseg.models.graph2vec import subtree_shapes
+from spacy_factseg.models.encoders.graph2vec import subtree_shapes
 from spacy_factseg.pipeline.annotations import get_vectors
 from spacy_factseg.training.fitting import fit_on
 from spacy_factseg.training.loop import overridden, train_pipeline

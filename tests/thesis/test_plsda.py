@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from spacy.tokens import Span
 from spacy.training import Example
 
+from spacy_factseg.corpus.augment.normalisation import normalised
 from spacy_factseg.corpus.labelled import LabelledText, Part
-from spacy_factseg.corpus.normalisation import normalised
 from spacy_factseg.corpus.reader import to_example
 from spacy_factseg.errors import FactsegError
 from spacy_factseg.lang import inflection

@@ -15,8 +15,8 @@ from spacy_factseg.cli import app
 from spacy_factseg.corpus import plsda
 from spacy_factseg.corpus.docbin import read_texts
 from spacy_factseg.evaluation.offsets import evaluate_facts
-from spacy_factseg.models.attention import build_attention
-from spacy_factseg.models.recurrent import build_bilstm
+from spacy_factseg.models.tagger.attention import build_attention
+from spacy_factseg.models.tagger.recurrent import build_bilstm
 from spacy_factseg.pipeline.annotations import get_tags
 from spacy_factseg.training.comparison import SYSTEMS
 from spacy_factseg.training.loop import train_pipeline

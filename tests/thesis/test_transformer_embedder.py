@@ -11,8 +11,8 @@ from thinc.api import Adam
 from transformers import AutoModel, AutoTokenizer
 
 from spacy_factseg.errors import FactsegError
-from spacy_factseg.models.encoder import Encoder
-from spacy_factseg.models.transformer import build_transformer_embedder
+from spacy_factseg.models.encoders.pretrained import Encoder
+from spacy_factseg.models.encoders.transformer import build_transformer_embedder
 
 SENTENCES = ["Le locateur réclame le loyer.", "Elle conteste.", "Le Tribunal résilie le bail."]
 LONG = "le loyer " * 200 + "est dû"

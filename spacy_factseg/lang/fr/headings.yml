@@ -90,6 +90,22 @@ ruling:
   - pour tous ces motifs
   - en conséquence la cour
 
+# Opens the ruling if it follows the analysis. Elsewhere it is a title.
+orders:
+  - ordonnance
+  - ordonnances
+  - jugement
+  - dispositif
+
+# Opens a dissent. The judge's name may follow.
+dissent:
+  - motifs dissidents
+  - motifs de dissidence
+  - motifs minoritaires
+  - opinion dissidente
+  - opinion minoritaire
+  - dissidence
+
 annex:
   - moyen annexé au présent arrêt
   - moyens annexés au présent arrêt
@@ -112,7 +128,6 @@ other:
   - thèses des parties
   - décision contestée
   - décision faisant l'objet du contrôle
-  - dispositif
   - preuve
   - conclusion
   - énoncé du moyen

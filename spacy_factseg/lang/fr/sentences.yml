@@ -30,3 +30,6 @@ recitals: attendu considérant vu que qu'
 headings: >-
   motifs motivation discussion sur cela ceci analyse examen question questions
   faits exposé rappel contexte procédure prétentions
+
+# A text with many of these is in English, and gets a hint.
+english: the of and that to is was with which

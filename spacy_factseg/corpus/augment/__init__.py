@@ -1,0 +1,1 @@
+"""Other forms of a training text: layouts, the thesis's normalisation, and PLSDA."""

@@ -1,0 +1,1 @@
+"""The small embedder: bags of hashed features, with no pretrained weights."""

@@ -1,0 +1,1 @@
+"""The network that labels sentences: a context encoder, and heads."""
