@@ -17,7 +17,8 @@ import numpy as np
 import spacy
 
 from spacy_factseg.corpus.collection import collect
-from spacy_factseg.corpus.labelled import Edit, LabelledText, Part
+from spacy_factseg.corpus.labelled import Edit, LabelledText
+from spacy_factseg.labels import Part
 from spacy_factseg.decoding.sections import build_purity_decoder
 from spacy_factseg.evaluation.facts import MIN_WORDS, compare_texts, summarise
 from spacy_factseg.formats.records import SURE_SCORE

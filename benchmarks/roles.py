@@ -1,4 +1,4 @@
-"""Trains and scores the roles systems, and writes results/roles.json. See docs/roles.md.
+"""Trains and scores the roles systems, and writes results/roles.json. See README.md.
 
     python benchmarks/roles.py --gpu-id 0 --workers 16 [--encoder NAME] [--only SYSTEM ...]
 
@@ -23,11 +23,11 @@ from typing import NamedTuple
 import roles_jobs as jobs
 import torch
 from spacy.util import load_config
-from spacy_factseg.corpus.overlap import without_overlap
-from spacy_factseg.corpus.roles import collect_roles, in_fixed_order
+from spacy_factseg.corpus.splits import in_fixed_order, without_overlap
+from spacy_factseg.corpus.collection import collect_roles
 
 from spacy_factseg.evaluation.roles import summarise_roles
-from spacy_factseg.training.loop import overridden
+from spacy_factseg.training.variants import overridden
 
 ROOT = Path(__file__).resolve().parent.parent
 RESULTS = ROOT / "benchmarks/results/roles.json"
@@ -142,7 +142,8 @@ class Experiment:
             arguments = config, self.options.work / run, train, scored, extra
             return self.step(jobs.train_small, run, *arguments)
         parts = each(lambda p: self.vectors(p, system.extra, train, scored), self.parts(system))
-        return self.step(jobs.tag, run, config, parts, train, to_label or scored, seed)
+        folder = self.options.work / f"{run}{to_label}"
+        return self.step(jobs.tag, run, config, folder, parts, train, to_label or scored)
 
     def measure(self, name: str, task: str) -> dict:
         runs = {

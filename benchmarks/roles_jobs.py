@@ -4,10 +4,9 @@ A fitted embedder never changes, so its vectors are computed once and shared by 
 seed and concatenation that uses it.
 """
 
-import math
 import pickle
-import random
 import time
+from dataclasses import replace
 from functools import cache
 from io import StringIO
 from pathlib import Path
@@ -15,16 +14,18 @@ from pathlib import Path
 import numpy as np
 import spacy
 from spacy.util import fix_random_seed, load_model_from_config, registry
-from spacy_factseg.corpus.roles import roles_example, write_roles
-from thinc.api import Config
+from thinc.api import Config, Model
 
-from spacy_factseg.corpus.labelled import LabelledText, Part
+from spacy_factseg.corpus.docbin import write_splits
+from spacy_factseg.corpus.labelled import LabelledText
+from spacy_factseg.corpus.reader import to_example
+from spacy_factseg.corpus.splits import Splits
 from spacy_factseg.evaluation.roles import count_confusion
 from spacy_factseg.labels import ROLES_KEY
-from spacy_factseg.models.tokens import sentence_offsets
-from spacy_factseg.pipeline.annotations import SentenceVectors, get_vectors, set_vectors
+from spacy_factseg.models.tokens import doc_text
+from spacy_factseg.pipeline.projection import span_parts
 from spacy_factseg.training.fitting import fit_on
-from spacy_factseg.training.loop import overridden, train_pipeline
+from spacy_factseg.training.loop import train_pipeline
 
 
 def save(path: Path, value: object) -> None:
@@ -50,79 +51,66 @@ def run(job, result: Path, gpu_id: int, *arguments) -> None:
     print(f"{time.strftime('%X')} {result.stem}: {time.perf_counter() - started:.0f} s", flush=True)
 
 
-def _pipeline(config: str):
-    return load_model_from_config(Config().from_str(config, interpolate=False), auto_fill=True)
-
-
-def _examples(nlp, texts):
-    examples = [roles_example(nlp, text, given_sentences=True) for text in texts]
-    nlp.get_pipe("factseg_sentencizer").annotate([eg.predicted for eg in examples])
-    return examples
+def _parsed(config: str) -> Config:
+    return Config().from_str(config, interpolate=False)
 
 
 def warm_up(sets, config: str) -> bytes:
     """An embedder that has learnt from the extra documents alone."""
-    nlp = _pipeline(config)
+    nlp = load_model_from_config(_parsed(config), auto_fill=True)
     model = nlp.get_pipe("factseg_embedder").model.initialize()
     fit_on(nlp, sets["extra"], extra=True)
     return model.to_bytes()
 
 
 def embed(sets, config: str, warm: Path | None, train: str, others: list[str]):
-    """Fit an embedder on one set, and give its vectors for that set and the others."""
-    nlp = _pipeline(config)
-    embedder = nlp.get_pipe("factseg_embedder")
-    embedder.model.from_bytes(load(warm)) if warm else embedder.model.initialize()
+    """Fit an embedder on one set, and give its vectors for each text of that set and the others."""
+    nlp = load_model_from_config(_parsed(config), auto_fill=True)
+    model = nlp.get_pipe("factseg_embedder").model
+    model.from_bytes(load(warm)) if warm else model.initialize()
     fit_on(nlp, sets[train])
-    docs = {name: [eg.predicted for eg in _examples(nlp, sets[name])] for name in [train, *others]}
-    return {name: [get_vectors(d).vectors for d in embedder.pipe(docs[name])] for name in docs}
+    texts = [text for name in (train, *others) for text in sets[name]]
+    docs = [to_example(nlp, text, given_sentences=True).predicted for text in texts]
+    vectors = (model.ops.to_numpy(rows) for rows in model.predict(docs))
+    return dict(zip((text.text for text in texts), vectors, strict=True))
 
 
-def tag(sets, config: str, parts: list[Path], train: str, scored: str, seed: int):
-    """Train the config's tagger to its last step, and label another set."""
-    nlp, vectors = _pipeline(config), [load(part) for part in parts]
-    examples = {name: _examples(nlp, sets[name]) for name in (train, scored)}
-    for name, group in examples.items():
-        docs = [eg.predicted for eg in group]
-        for i, (doc, offsets) in enumerate(zip(docs, sentence_offsets(docs), strict=True)):
-            rows = np.hstack([part[name][i] for part in vectors])
-            set_vectors(doc, SentenceVectors(offsets, rows))
+@registry.architectures("benchmarks.StoredVectors.v1")
+def stored_vectors(files: list[str]) -> Model:
+    """An embedder that looks up what `embed` computed."""
+    parts = [load(Path(file)) for file in files]
 
-    fix_random_seed(seed)
-    nlp.get_pipe("factseg_embedder").model.set_dim("nO", rows.shape[1])
-    tagger, training = nlp.get_pipe("factseg_tagger"), examples[train]
-    tagger.initialize(lambda: training, nlp=nlp)
-    epochs, size = nlp.config["workflow"]["epochs"], nlp.config["training"]["batcher"]["size"]
-    stream = [eg for _ in range(epochs) for eg in random.sample(training, len(training))]
-    settings = overridden(nlp.config, {"training.max_steps": math.ceil(len(stream) / size)})
-    optimizer = registry.resolve({"optimizer": settings.interpolate()["training"]["optimizer"]})[
-        "optimizer"
-    ]
-    for start in range(0, len(stream), size):
-        tagger.update(stream[start : start + size], sgd=optimizer)
-        optimizer.step_schedules()
+    def forward(model, docs, is_train):
+        rows = [np.hstack([part[text] for part in parts]) for text in map(doc_text, docs)]
+        return rows, lambda gradients: []
 
-    docs = [eg.predicted for eg in examples[scored]]
-    tagger.annotate(docs)
-    nlp.get_pipe("factseg_roles").annotate(docs)
-    labelled = [
-        [Part(span.label_, span.start_char, span.end_char) for span in doc.spans[ROLES_KEY]]
-        for doc in docs
-    ]
-    return {"confusion": count_confusion(examples[scored]), "parts": labelled}
+    width = sum(next(iter(part.values())).shape[1] for part in parts)
+    return Model("stored_vectors", forward, dims={"nO": width})
+
+
+def _trained(config: Config, folder: Path, train, extra, scored, given_sentences: bool):
+    """No checkpoint is chosen, so the development split is only there for spaCy's log."""
+    write_splits(folder, Splits(train, train[:1], extra=extra))
+    train_pipeline(config, folder, folder, log=StringIO())
+    nlp = spacy.load(folder / "model-last")
+    examples = [to_example(nlp, text, given_sentences=given_sentences) for text in scored]
+    labelled = [span_parts(doc, ROLES_KEY) for doc in nlp.pipe(eg.predicted for eg in examples)]
+    return {"confusion": count_confusion(examples), "parts": labelled}
+
+
+def tag(sets, config: str, folder: Path, parts: list[Path], train: str, scored: str):
+    """Train the config's tagger over stored vectors, and label another set."""
+    settings = _parsed(config)
+    stored = {"@architectures": "benchmarks.StoredVectors.v1", "files": list(map(str, parts))}
+    settings["components"]["factseg_embedder"]["model"] = stored
+    settings["initialize"]["after_init"] = None
+    return _trained(settings, folder, sets[train], (), sets[scored], given_sentences=True)
 
 
 def train_small(sets, config: str, folder: Path, train: str, scored: str, extra: Path | str | None):
-    """The workflow's own training, scored from raw text. `extra` is a set or a teacher's labels."""
+    """Scored from raw text. `extra` is a set or a teacher's labels."""
     extras = sets[extra] if isinstance(extra, str) else []
     if isinstance(extra, Path):
         taught = zip(sets["extra"], load(extra)["parts"], strict=True)
-        extras = [LabelledText(text.id, text.text, tuple(parts)) for text, parts in taught]
-    # No checkpoint is chosen, so the development split is only there for spaCy's log.
-    write_roles(folder, {"train": sets[train], "dev": sets[train][:1], "extra": extras})
-    train_pipeline(Config().from_str(config, interpolate=False), folder, folder, log=StringIO())
-    nlp = spacy.load(folder / "model-last")
-    examples = [roles_example(nlp, text, given_sentences=False) for text in sets[scored]]
-    for example in examples:
-        nlp(example.predicted)
-    return {"confusion": count_confusion(examples)}
+        extras = [replace(text, roles=tuple(parts)) for text, parts in taught]
+    return _trained(_parsed(config), folder, sets[train], extras, sets[scored], False)

@@ -14,12 +14,13 @@ import spacy
 import torch
 from roles import RESULTS, ROOT, figures, record
 from spacy.util import load_config, load_model_from_config
-from spacy_factseg.corpus.roles import collect_roles, roles_example
+from spacy_factseg.corpus.collection import collect_roles
+from spacy_factseg.corpus.reader import to_example
 
 from spacy_factseg.evaluation.roles import count_confusion
-from spacy_factseg.labels import ROLES
+from spacy_factseg.labels import ENGLISH_ROLES
 from spacy_factseg.training.fitting import fit_on
-from spacy_factseg.training.loop import overridden
+from spacy_factseg.training.variants import overridden
 
 
 def variant_1(encoder: str):
@@ -27,7 +28,7 @@ def variant_1(encoder: str):
     config = overridden(load_config(ROOT / "configs/roles_v1.cfg"), settings)
     nlp = load_model_from_config(config, auto_fill=True)
     nlp.get_pipe("factseg_embedder").initialize(list)
-    nlp.get_pipe("factseg_tagger").initialize(list, nlp=nlp, labels=list(ROLES))
+    nlp.get_pipe("factseg_tagger").initialize(list, nlp=nlp, labels=list(ENGLISH_ROLES))
     fit_on(nlp, [])
     return nlp
 
@@ -51,7 +52,7 @@ def main() -> None:
     nlp = spacy.load(ROOT / "pipelines/en_factseg/en_factseg")
     small = words_per_second(nlp, *timed)
     large = words_per_second(variant_1(options.encoder), *timed)
-    examples = [roles_example(nlp, text, given_sentences=False) for text in test]
+    examples = [to_example(nlp, text) for text in test]
     for example in examples:
         nlp(example.predicted)
     result = {

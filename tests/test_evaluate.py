@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from spacy_factseg.cli import app
 from spacy_factseg.labels import SECTIONS
-from spacy_factseg.models.tokens import sentence_offsets
+from spacy_factseg.models.sentences import sentence_offsets
 from spacy_factseg.pipeline.annotations import SentenceTags, set_tags
 
 FACT = "Le locateur déclare avoir réclamé le loyer numéro {} sans succès.\n"
@@ -23,7 +23,7 @@ def keyword_tagger(doc):
     (offsets,), text = sentence_offsets([doc]), doc.text
     limit = text.find("ANALYSE") % (len(text) + 1)
     is_fact = [a < limit and ("déclare" in text[a:b] or "FAITS" in text[a:b]) for a, b in offsets]
-    rows = np.eye(len(SECTIONS), dtype=np.float32)[[1 if fact else 2 for fact in is_fact]]
+    rows = np.eye(len(SECTIONS), dtype=np.float32)[[2 if fact else 3 for fact in is_fact]]
     set_tags(doc, SentenceTags(offsets, SECTIONS, rows))
     return doc
 
@@ -107,9 +107,26 @@ def test_a_docbin_loses_its_headings_too(model, tmp_path):
 def test_tables_file_and_plot(model, corpus, tmp_path):
     pytest.importorskip("matplotlib")
     result = run(model, corpus, "-o", tmp_path / "a/m.json", "--plot", tmp_path / "b/m.png")
-    assert "precision 0.789" in result.stdout and "gamma 1.4" in result.stdout
+    assert "precision is 0.789" in result.stdout
     assert json.loads((tmp_path / "a/m.json").read_text())["decisions"] == 3
     assert (tmp_path / "b/m.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_it_opens_in_plain_words_and_keeps_the_table_for_an_option(model, corpus):
+    first, second, *rest = run(model, corpus).stdout.splitlines()
+    assert "in 33% of 3 decisions" in first and "analysis in 67%" in second
+    assert not any("gamma" in line for line in rest)
+    assert "gamma 1.4" in run(model, corpus, "--offsets").stdout
+
+
+def test_leaks_are_measured_against_roles(model, tmp_path):
+    roles = ["FACTS", "RULING_PRESENT", "RATIO", "FACTS"]
+    lines = [form.format(n) for n, form in enumerate([FACT, FACT, REASON, REASON])]
+    ends = np.cumsum([0, *map(len, lines)]).tolist()
+    row = {"text": "".join(lines), "facts": [0, ends[1]], "roles": list(zip(roles, ends, ends[1:], strict=False))}
+    (tmp_path / "row.jsonl").write_text(json.dumps(row))
+    result = figures(model, tmp_path / "row.jsonl")
+    assert [result[key] for key in ("outcome_leak", "reasoning_share", "events_kept")] == [1, 0.5, 0.5]
 
 
 def test_a_missing_extra_is_named(model, corpus, tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..errors import FactsegError
 from ..labels import SECTIONS, STAGES
-from .viterbi import best_paths
+from .ordered import best_ordered_paths
 
 Probabilities = NDArray[np.floating]
 Path = NDArray[np.int64]
@@ -23,7 +23,6 @@ Decoder = Callable[[Sequence[Probabilities]], list[Path]]
     DISSENT_INDEX,
     ANNEX_INDEX,
 ) = range(len(SECTIONS))
-_FORWARD_ONLY = np.tril(np.full((len(SECTIONS),) * 2, -np.inf), k=-1)
 
 
 def section_membership(labels: Sequence[str]) -> Probabilities:
@@ -33,7 +32,7 @@ def section_membership(labels: Sequence[str]) -> Probabilities:
 
 def best_path(documents: Sequence[Probabilities]) -> list[Path]:
     """The likeliest way through the sections in their order. Any may be absent."""
-    return best_paths([np.log(np.maximum(rows, 1e-9)) for rows in documents], _FORWARD_ONLY)
+    return best_ordered_paths(documents)
 
 
 def purity_cut(is_fact: NDArray[np.bool_], gamma: float) -> int:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 HEADER = (
@@ -49,3 +51,25 @@ def factseg():
     return lambda *arguments: CliRunner().invoke(
         app, list(map(str, arguments)), catch_exceptions=False
     )
+
+
+@pytest.fixture(scope="session")
+def odd_court(root):
+    """Writes decisions whose facts are taken to be their first paragraph: no base knows that."""
+    lines = (root / "assets/quebec/dev/writer-d.jsonl").read_text("utf-8").splitlines()
+    lines += (root / "assets/quebec/dev/writer-h.jsonl").read_text("utf-8").splitlines()
+    rows = [row for row in map(json.loads, lines) if "[1]" in row["text"] and not row["headings"]]
+
+    def has_long_facts(row):
+        ends = [part["end"] for part in row["sections"] if part["label"] == "FACTS"]
+        return any("[3]" in row["text"][:end] and "[2]" in row["text"] for end in ends)
+
+    def write(folder, count):
+        folder.mkdir()
+        for number, row in enumerate(list(filter(has_long_facts, rows))[:count]):
+            text = row["text"]
+            facts = [{"start": text.index("[1]"), "end": text.index("[2]")}]
+            (folder / f"{number}.jsonl").write_text(json.dumps({"text": text, "facts": facts}))
+        return folder
+
+    return write

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy import registry
 
-from spacy_factseg.decoding.confidence import Calibration
-from spacy_factseg.decoding.sections import purity_cut
+from spacy_factseg.decoding.account import drop_unsupported_ending, shape_facts
+from spacy_factseg.labels import ACCOUNT_ROLES, ROLE_COLUMNS
+from spacy_factseg.decoding.sections import FACTS_INDEX, purity_cut
 
 seeds = st.integers(0, 10_000)
 lengths = st.lists(st.integers(0, 6), min_size=1, max_size=4)
@@ -16,7 +17,7 @@ lengths = st.lists(st.integers(0, 6), min_size=1, max_size=4)
 
 def documents(seed, lengths):
     rng = np.random.default_rng(seed)
-    return [rng.dirichlet([0.4] * 5, size=length) for length in lengths]
+    return [rng.dirichlet([0.4] * 7, size=length) for length in lengths]
 
 
 @given(seeds, lengths)
@@ -24,7 +25,7 @@ def test_the_best_path_beats_every_ordered_path(seed, lengths):
     batch = documents(seed, lengths)
     paths = registry.misc.get("spacy_factseg.BestPathDecoder.v1")()(batch)
     for rows, path in zip(batch, paths, strict=True):
-        ordered = combinations_with_replacement(range(5), len(rows))
+        ordered = combinations_with_replacement(range(7), len(rows))
         best = max(ordered, key=lambda labels: rows[range(len(rows)), list(labels)].prod())
         assert tuple(path) == best
 
@@ -52,9 +53,28 @@ def test_the_thesis_rule(labels, gamma, cut):
 
 
 def test_purity_counts_from_the_end_of_the_header():
-    rows = np.eye(5)[[0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 3]]
+    rows = np.eye(7)[[0, 0, 1, 2, 2, 2, 2, 3, 3, 3, 4]]
     (path,) = registry.misc.get("spacy_factseg.PurityDecoder.v1")(0.6)([rows])
-    assert path.tolist() == [0, 0, 0, 1, 1, 1, 2, 2, 2, 2, 3]
+    assert path.tolist() == [0, 0, 1, 2, 2, 2, 3, 3, 3, 3, 4]
+
+
+@given(st.integers(1, 9), st.integers(1, 9), st.sampled_from([1.0, 1.4]))
+def test_pulled_back_purity_cuts_a_perfect_tagger_exactly(facts, others, gamma):
+    truth = [0] + [2] * facts + [3] * others
+    decoder = registry.misc.get("spacy_factseg.PurityDecoder.v1")(gamma, pull_back=True)
+    assert decoder([np.eye(7)[truth]])[0].tolist() == truth
+
+
+@given(seeds, st.integers(1, 12))
+def test_roles_keep_the_sections_in_order_and_the_outcome_out_of_the_facts(seed, length):
+    rng = np.random.default_rng(seed)
+    path, roles = np.sort(rng.integers(0, 7, length)), rng.dirichlet([0.1] * 9, size=length)
+    shape_facts(path, roles)
+    drop_unsupported_ending(path, roles)
+    assert (np.diff(path) >= 0).all()
+    held = {ROLE_COLUMNS[i] for i in roles[path == FACTS_INDEX].argmax(axis=1)}
+    assert "RULING_PRESENT" not in held
+    assert not held or held & set(ACCOUNT_ROLES)
 
 
 @given(seeds, st.integers(1, 5))
@@ -104,11 +124,3 @@ def test_temperature_lets_a_clear_opening_prevail_in_long_documents_only():
     lengths = torch.tensor([200, 20])
     paths = [ordered_head(temperature=t).probabilities(scores, lengths).argmax(2) for t in (1, 5)]
     assert [path.argmax(1).tolist() for path in paths] == [[5, 5], [10, 5]]
-
-
-def test_no_cut_is_sure_on_an_unfamiliar_court():
-    calibration = Calibration()
-    assert calibration(1.0, 0.97) > 0.95
-    assert calibration(1.0, 0.8) < 0.5
-    assert calibration(0.5, 0.97) < 0.5
-    assert calibration(0.9, 0.8) < calibration(1.0, 0.8) < calibration(1.0, 0.92)

@@ -1,20 +1,24 @@
 import json
+import re
 import subprocess
 import sys
 import textwrap
+import pickle
 import unicodedata
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import distribution
 
 import numpy as np
 import pytest
 import spacy
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_factseg.errors import FactsegError
 from spacy_factseg.pipeline import sentence_probabilities
 
-GROUPS = ("facts", "sections", "facts_resumed")
+GROUPS = ("facts", "sections", "facts_resumed", "roles")
 
 
 def spans(doc):
@@ -182,6 +186,53 @@ def test_sourced_into_a_pipeline_that_merges_entities(nlp, sample, merge_at):
     assert doc.spans["facts"][0].text == sample.facts.strip()
 
 
+@pytest.mark.parametrize("name", ["sentencizer", "senter", "parser"])
+def test_the_hosts_sentences_neither_move_the_facts_nor_are_moved(nlp, starter_texts, expected, name):
+    host = spacy.blank("fr", config={"nlp": {"tokenizer": nlp.config["nlp"]["tokenizer"]}})
+    pipe = host.add_pipe(name)
+    if name == "parser":
+        pipe.add_label("dep")
+    host.initialize()
+    texts = starter_texts[:6]
+    own = [[sentence.start for sentence in doc.sents] for doc in host.pipe(texts)]
+    for component in nlp.pipe_names:
+        host.add_pipe(component, source=nlp)
+    docs = list(host.pipe(texts))
+    assert [spans(doc) for doc in docs] == expected[:6]
+    assert [[sentence.start for sentence in doc.sents] for doc in docs] == own
+
+
+def test_threads_can_share_a_pipeline(nlp, starter_texts, expected):
+    with ThreadPoolExecutor(4) as threads:
+        found = list(threads.map(lambda text: spans(nlp(text)), starter_texts * 8))
+    assert found == expected * 8
+
+
+def test_docs_join_without_warnings_and_keep_no_vectors(nlp, starter_texts):
+    docs = list(nlp.pipe(starter_texts[:2]))
+    with warnings.catch_warnings(action="error"):
+        joined = Doc.from_docs(docs)
+    texts = [[d.text[a:b] for a, b, _ in sentence_probabilities(d, "FACTS")] for d in (*docs, joined)]
+    assert texts[0] + texts[1] == texts[2]
+    assert len(pickle.dumps(docs[0].user_data)) < 1000 + 150 * len(texts[0])
+
+
+def test_a_memory_zone_keeps_no_words(nlp, sample):
+    usual = spans(nlp(sample.text))
+    size = len(nlp.vocab.strings)
+    for number in range(3):
+        with nlp.memory_zone():
+            assert spans(nlp(sample.text.replace("Laval", f"Lav{number}l"))) == usual
+    assert len(nlp.vocab.strings) == size
+
+
+def test_english_text_gets_a_hint(nlp, root, sample):
+    with pytest.warns(UserWarning, match="en_factseg"):
+        nlp((root / "assets/roles/01-tenancy.tsv").read_text("utf-8"))
+    with warnings.catch_warnings(action="error"):
+        nlp(sample.text + "Voir Bank of Montreal, The Law of Leases.")
+
+
 def test_the_decoder_is_a_config_choice(sample):
     decoder = {"@misc": "spacy_factseg.PurityDecoder.v1", "gamma": 0.4}
     nlp = spacy.load("fr_factseg", config={"components.factseg_segmenter.decoder": decoder})
@@ -193,6 +244,23 @@ def test_the_decoder_is_a_config_choice(sample):
 def test_a_missing_component_is_named(nlp, sample, missing):
     with pytest.raises(FactsegError, match=missing):
         nlp(sample.text, disable=[missing])
+
+
+def test_imports_point_one_way(root):
+    layers = "lang decoding models pipeline formats corpus evaluation extraction training cli"
+    rank = {name: number for number, name in enumerate(layers.split())}
+    for package, own in rank.items():
+        for path in (root / "spacy_factseg" / package).rglob("*.py"):
+            dots = "." * len(path.relative_to(root / "spacy_factseg").parts)
+            imported = re.findall(rf"from {re.escape(dots)}(\w+)", path.read_text("utf-8"))
+            assert [name for name in imported if rank.get(name, 0) > own] == [], path
+
+
+def test_the_public_names_are_exported():
+    import spacy_factseg
+
+    assert spacy_factseg.sentence_probabilities is sentence_probabilities
+    assert all(callable(getattr(spacy_factseg, name)) for name in spacy_factseg.__all__)
 
 
 def test_every_entry_point_resolves_and_is_versioned():

@@ -99,12 +99,11 @@ def test_the_shipped_pipeline_resumes_training_through_spacy(sample):
     assert [span.label_ for span in doc.spans["sections"]] == ["ANNEX"]
 
 
-def test_the_workflow_builds_a_wheel_that_finds_facts(root, sample, tmp_path):
+def test_the_workflow_builds_a_wheel_that_has_learned_the_court(root, odd_court, tmp_path):
     project = tmp_path / "my project"
-    for folder in ("configs", "pipelines/fr_factseg/fr_factseg"):
+    for folder in ("configs", "assets/labels", "pipelines/fr_factseg/fr_factseg"):
         shutil.copytree(root / folder, project / folder)
-    shutil.copytree(root / "assets/starter", corpus := tmp_path / "mes décisions")
-    (project / "assets").mkdir()
+    corpus = odd_court(tmp_path / "mes décisions", 40)
     for name in ("project.yml", "assets/headings.yml"):
         shutil.copy(root / name, project / name)
     command = [
@@ -123,17 +122,29 @@ def test_the_workflow_builds_a_wheel_that_finds_facts(root, sample, tmp_path):
     offline = os.environ | {"PIP_NO_INDEX": "1"}
     run = subprocess.run(command, cwd=project, env=offline, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "Training on from" in run.stdout
-    assert json.loads((project / "metrics/default.json").read_text())["end_within_1"] >= 0.75
+    assert "Training from the base" in run.stdout
+    metrics = json.loads((project / "metrics/default.json").read_text())
+    assert metrics["base"]["end_within_1"] <= 0.25 and metrics["end_within_1"] >= 0.75
+    assert metrics["trained_on"] == 0
 
     (wheel,) = (project / "packages").glob("fr_factseg-*.whl")
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
     (model,) = (tmp_path / "site/fr_factseg").glob("fr_factseg-*")
-    doc = spacy.load(model)(sample.text)
-    assert doc.spans["facts"][0].text == sample.facts.strip()
-    assert json.loads((model / "vocab/strings.json").read_text()) == []
+    nlp = spacy.load(model)
+    row = json.loads((corpus / "0.jsonl").read_text())
+    assert "[2]" not in nlp(row["text"]).spans["facts"][0].text
+    (metadata,) = (tmp_path / "site").glob("*.dist-info/METADATA")
+    assert "License: CC BY-SA 4.0" in metadata.read_text("utf-8")
+    assert all(word.isupper() for word in json.loads((model / "vocab/strings.json").read_text()))
     assert str(tmp_path) not in (model / "config.cfg").read_text()
     assert "seed = 1" in (model / "config.cfg").read_text()
+
+
+def test_evaluate_says_what_the_base_was_trained_on(factseg, root, tmp_path):
+    factseg("mine", root / "assets/starter", "-o", tmp_path)
+    output = factseg("evaluate", "fr_factseg", tmp_path / "test.spacy", "--base", "fr_factseg").output
+    assert "The base was trained on 4 of these 4 decisions" in output
+    assert "trained on" not in factseg("evaluate", "fr_factseg", root / "assets/quebec/dev").output
 
 
 def test_training_from_scratch(factseg, root, tmp_path):
@@ -148,48 +159,3 @@ def test_training_from_scratch(factseg, root, tmp_path):
     result = factseg("train", root / "configs/default.cfg", tmp_path, "-o", tmp_path, *options)
     assert "Training from scratch" in result.output
     assert spacy.load(tmp_path / "model-best").meta["performance"]["facts_f"] > 0.7
-
-
-@pytest.fixture
-def odd_court(starter_texts, tmp_path):
-    """Decisions whose facts are taken to be their first paragraph: a convention to learn."""
-    folder = tmp_path / "court"
-    folder.mkdir()
-    for number, text in enumerate([t for t in starter_texts[:12] if "[1]" in t and "[2]" in t]):
-        start, end = text.index("[1]"), text.index("[2]")
-        row = {"text": text, "facts": [{"start": start, "end": end}]}
-        (folder / f"{number}.jsonl").write_text(json.dumps(row))
-    return folder
-
-
-def test_adapt_learns_from_corrections(factseg, odd_court, starter_texts, tmp_path):
-    result = factseg("adapt", odd_court, "-o", tmp_path / "model")
-    assert result.exit_code == 0, result.output
-    assert "before" in result.output
-    texts = [json.loads(path.read_text())["text"] for path in odd_court.iterdir()]
-    docs = spacy.load(tmp_path / "model").pipe(texts)
-    assert sum("[2]" not in doc.spans["facts"][0].text for doc in docs) >= len(texts) - 1
-
-    again = factseg("adapt", odd_court, "-o", tmp_path / "model")
-    assert again.exit_code == 1
-    assert "--overwrite" in again.output
-
-
-def test_adapt_says_when_it_gains_nothing(factseg, root, tmp_path):
-    for path in sorted((root / "assets/starter").glob("*.txt"))[:10]:
-        shutil.copy(path, tmp_path)
-    assert "no better" in factseg("adapt", tmp_path, "-o", tmp_path / "model").output
-
-
-def test_adapt_never_replaces_other_files(factseg, odd_court):
-    result = factseg("adapt", odd_court, "-o", odd_court, "--overwrite")
-    assert result.exit_code == 1
-    assert "is not a model" in result.output
-    assert (odd_court / "0.jsonl").exists()
-
-
-def test_adapt_refuses_too_few_decisions(factseg, sample, tmp_path):
-    (tmp_path / "one.txt").write_text(sample.headed(), "utf-8")
-    result = factseg("adapt", tmp_path / "one.txt", "-o", tmp_path / "model")
-    assert result.exit_code == 1
-    assert "at least 8" in result.output

@@ -11,7 +11,7 @@ from weasel.cli.run import project_run
 
 from spacy_factseg.cli import app
 from spacy_factseg.evaluation.roles import describe_roles, label_pairs, summarise_roles
-from spacy_factseg.labels import ROLES
+from spacy_factseg.labels import ENGLISH_ROLES
 
 
 def factseg(*arguments):
@@ -59,7 +59,7 @@ def test_any_text_is_kept_and_each_word_has_one_role(english, text):
     doc = english(text)
     assert doc.text == text
     assert "".join("".join(s.text.split()) for s in doc.spans["roles"]) == "".join(text.split())
-    assert all(span.label_ in ROLES and span.text.strip() for span in doc.spans["roles"])
+    assert all(span.label_ in ENGLISH_ROLES and span.text.strip() for span in doc.spans["roles"])
 
 
 def test_facts_are_the_runs_of_facts_sentences(english, starter):

@@ -11,7 +11,9 @@ from thinc.util import has_cupy_gpu
 from spacy_factseg.corpus.collection import collect
 from spacy_factseg.corpus.docbin import write_splits
 from spacy_factseg.pipeline.annotations import get_tags
-from spacy_factseg.training.loop import overridden, train_pipeline
+from spacy_factseg.training.loop import train_pipeline
+from spacy_factseg.training.variants import overridden
+from spacy_factseg.corpus.splits import split
 
 pytestmark = pytest.mark.skipif(not has_cupy_gpu, reason="needs a GPU and CuPy")
 TRANSFORMER = "components.factseg_embedder.model"
@@ -42,7 +44,7 @@ def gpu():
 def test_training_on_a_gpu(name, settings, gpu, root, roles_corpus, bert, parser, tmp_path):
     corpus, text = roles_corpus, (root / "assets/starter/01-qctal.txt").read_text(encoding="utf-8")
     if not name.startswith("roles"):
-        write_splits(corpus := tmp_path, collect([root / "assets/starter"]).split((2, 1, 7)))
+        write_splits(corpus := tmp_path, split(collect([root / "assets/starter"]).texts, (2, 1, 7)))
     config = load_config(root / f"configs/{name}.cfg")
     models = {"encoder": bert, "generic_encoder": bert, "parser": parser, "epochs": 2}
     small = {f"workflow.{key}": models[key] for key in models if key in config["workflow"]}

@@ -10,14 +10,16 @@ import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy_factseg.corpus.overlap import without_overlap
-from spacy_factseg.corpus.roles import build_roles_corpus, collect_roles, roles_example
+from spacy_factseg.corpus.splits import without_overlap
+from spacy_factseg.corpus.reader import build_corpus, to_example
+from spacy_factseg.corpus.collection import collect_roles
 from typer.testing import CliRunner
 
 from spacy_factseg.cli import app
-from spacy_factseg.corpus.labelling.role_files import labels_of, read_role_files
+from spacy_factseg.corpus.labelling.role_files import read_role_files
+from spacy_factseg.corpus.labelled import roles_of
 from spacy_factseg.errors import FactsegError
-from spacy_factseg.labels import ROLES
+from spacy_factseg.labels import ENGLISH_ROLES
 
 AILA = "He paid Rs\tFacts\n240 a year\tFacts\n\nAppeal dismissed\tRuling by Present Court\n"
 TEXT = "IN THE HIGH COURT\n\nHe left.\n We allow the appeal."
@@ -32,7 +34,7 @@ BUILD = task((27, 49, "RPC"), (0, 17, "PREAMBLE"), (17, 27, "FAC"))
 
 
 def sentences(labelled):
-    return [(labelled.text[start:end], label) for label, start, end in labelled.parts]
+    return [(labelled.text[start:end], label) for label, start, end in labelled.roles]
 
 
 def prepare(*arguments):
@@ -45,7 +47,7 @@ def test_aila_becomes_running_text(name, encoding, line_end, tmp_path):
     (tmp_path / name).write_bytes(AILA.replace("\n", line_end).encode(encoding))
     [read] = collect_roles(tmp_path)
     assert (read.id, read.text) == ("d1", "He paid Rs. 240 a year. Appeal dismissed.")
-    assert [part.label for part in read.parts] == ["FACTS", "FACTS", "RULING_PRESENT"]
+    assert [part.label for part in read.roles] == ["FACTS", "FACTS", "RULING_PRESENT"]
 
 
 @pytest.mark.parametrize("name", ["d1.txt", "d1.tsv"])
@@ -81,17 +83,17 @@ def test_build_keeps_its_text_and_either_label_set(tmp_path):
     [seven], [thirteen] = collect_roles(path), collect_roles(path, keep_labels=True)
     assert seven.text == TEXT
     assert sentences(seven) == [("He left.", "FACTS"), ("We allow the appeal.", "RULING_PRESENT")]
-    assert labels_of([thirteen]) == ["FAC", "PREAMBLE", "RPC"]
+    assert roles_of([thirteen]) == ["FAC", "PREAMBLE", "RPC"]
 
 
 def test_json_lines_hold_tasks_too(tmp_path):
     (tmp_path / "a.jsonl").write_text(f"{json.dumps(BUILD)}\n" * 2)
-    assert [len(text.parts) for text in read_role_files(tmp_path)] == [3, 3]
+    assert [len(text.roles) for text in read_role_files(tmp_path)] == [3, 3]
 
 
 def test_own_labels_that_resemble_public_ones_are_kept(tmp_path):
     (tmp_path / "a.txt").write_text("One.\tFACTS\nTwo.\tANALYSIS\nThree.\tISSUE\n")
-    assert labels_of(collect_roles(tmp_path)) == ["ANALYSIS", "FACTS", "ISSUE"]
+    assert roles_of(collect_roles(tmp_path)) == ["ANALYSIS", "FACTS", "ISSUE"]
 
 
 @pytest.mark.parametrize(
@@ -116,7 +118,7 @@ def test_given_sentences_outlast_the_splitter(tmp_path):
     [read] = collect_roles(tmp_path)
     nlp = spacy.blank("en")
     nlp.add_pipe("factseg_sentencizer")
-    doc = nlp(roles_example(nlp, read, given_sentences=True).predicted)
+    doc = nlp(to_example(nlp, read, given_sentences=True).predicted)
     assert [span.text.strip() for span in doc.sents] == [text for text, _ in sentences(read)]
 
 
@@ -139,7 +141,7 @@ def test_a_teacher_labels_raw_judgments_for_training(root, english_folder, tmp_p
     (raw := tmp_path / "raw.txt").write_text("The suit was filed in 1990. Appeal dismissed.")
     teaching = ["--unlabelled", raw, "--teacher", english_folder]
     assert "1 extra" in prepare(root / "assets/roles", "-o", tmp_path, *teaching).output
-    examples = build_roles_corpus(tmp_path / "train.spacy", extra=1)(spacy.blank("en"))
+    examples = build_corpus(tmp_path / "train.spacy", extra=1)(spacy.blank("en"))
     [taught] = [eg.reference for eg in examples if eg.reference.user_data["id"] == "raw"]
     assert [span.label_ for span in taught.spans["roles"]] == ["FACTS", "RULING_PRESENT"]
 
@@ -152,8 +154,8 @@ def test_two_documents_are_too_few(tmp_path):
 
 def test_the_public_sets_have_their_published_sizes(shared):
     aila = collect_roles(shared / "roles/aila2021-train.tar.xz")
-    counts = Counter(part.label for text in aila for part in text.parts)
+    counts = Counter(part.label for text in aila for part in text.roles)
     assert (len(aila), counts.total(), counts["FACTS"]) == (60, 11285, 2622)
-    assert set(counts) == set(ROLES)
+    assert set(counts) == set(ENGLISH_ROLES)
     build = list(read_role_files(shared / "roles/build-train.json.xz"))
-    assert (len(build), len(labels_of(build))) == (247, 13)
+    assert (len(build), len(roles_of(build))) == (247, 13)

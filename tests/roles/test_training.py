@@ -14,9 +14,9 @@ from spacy_factseg.cli import app
 from spacy_factseg.errors import FactsegError
 from spacy_factseg.evaluation.roles import evaluate_roles
 from spacy_factseg.models.encoders.graph2vec import subtree_shapes
-from spacy_factseg.pipeline.annotations import get_vectors
 from spacy_factseg.training.fitting import fit_on
-from spacy_factseg.training.loop import overridden, train_pipeline
+from spacy_factseg.training.loop import train_pipeline
+from spacy_factseg.training.variants import overridden
 
 QUICK = {"workflow.epochs": 24, "workflow.learn_rate": 0.03, "training.eval_frequency": 23}
 UNSEEN = "The tenant left in May. We find that the notice, though late, was valid and binding."
@@ -33,8 +33,9 @@ def embedding(architecture, texts=None, **settings):
     return nlp
 
 
-def vectors(nlp, text):
-    return get_vectors(nlp(text)).vectors
+def vectors(nlp, *texts):
+    """Those of the last text, read in one batch with the others."""
+    return nlp.get_pipe("factseg_embedder").predict(list(nlp.pipe(texts)))[-1]
 
 
 def factseg(*arguments):
@@ -71,7 +72,7 @@ def test_the_variants_keep_the_papers_settings(root):
 
 @pytest.mark.parametrize("neighbours", [False, True])
 def test_fine_tuning_separates_the_labels(neighbours, starter, bert):
-    labels = np.array([part.label for part in starter[0].parts])
+    labels = np.array([part.label for part in starter[0].roles])
 
     def separation(epochs):
         spacy.util.fix_random_seed(0)
@@ -90,7 +91,7 @@ def test_only_neighbours_lets_the_next_sentence_change_a_vector(starter, bert):
         settings = {"epochs": 0, "neighbours": neighbours, "precision": "float32"}
         nlp = embedding("TunedEmbedder", starter[:1], name=bert, **settings)
         alone = vectors(nlp, UNSEEN)
-        batched = get_vectors(list(nlp.pipe([starter[0].text, UNSEEN, "word " * 400]))[1]).vectors
+        batched = vectors(nlp, starter[0].text, "word " * 400, UNSEEN)
         np.testing.assert_allclose(batched, alone, atol=1e-5)
         return abs(alone[0] - vectors(nlp, "The tenant left in May. Appeal allowed.")[0]).max()
 
@@ -117,8 +118,8 @@ def test_graph2vec_is_deterministic_on_unseen_sentences(starter, parser, tmp_pat
     np.testing.assert_array_equal(vectors(nlp, f"{starter[0].text} {UNSEEN}")[-2:], first)
     nlp.to_disk(tmp_path)
     script = (
-        "import spacy, sys; doc = spacy.load(sys.argv[1])(sys.argv[2]);"
-        "print(doc.user_data['factseg.vectors']['vectors'].tolist())"
+        "import spacy, sys; nlp = spacy.load(sys.argv[1]);"
+        "print(nlp.get_pipe('factseg_embedder').predict([nlp(sys.argv[2])])[0].tolist())"
     )
     command, env = [sys.executable, "-c", script, tmp_path, UNSEEN], {"PYTHONHASHSEED": "7"}
     elsewhere = subprocess.run(command, env=os.environ | env, capture_output=True, check=True)
@@ -159,7 +160,7 @@ def test_french_labels_survive_training_on_from_the_english_pipeline(
     options = [text for pair in QUICK.items() for text in (f"--{pair[0]}", pair[1])]
     config = root / "configs/roles_fr.cfg"
     result = factseg("train", config, tmp_path, "-o", tmp_path, "--base", english_folder, *options)
-    assert result.exit_code == 0 and "starting afresh" in result.output, result.output
+    assert result.exit_code == 0 and "another language" in result.output, result.output
     text = "M. Caron occupe depuis 2019 le logement. Selon l'art. 1971 C.c.Q., il doit un loyer."
     doc = spacy.load(tmp_path / "model-best")(text)
     assert [span.label_ for span in doc.spans["roles"]] == ["FAITS", "DROIT"]

@@ -8,10 +8,11 @@ from spacy.tokens import Span
 from spacy.training import Example
 
 from spacy_factseg.corpus.augment.normalisation import normalised
-from spacy_factseg.corpus.labelled import LabelledText, Part
+from spacy_factseg.corpus.labelled import LabelledText
+from spacy_factseg.labels import Part
 from spacy_factseg.corpus.reader import to_example
 from spacy_factseg.errors import FactsegError
-from spacy_factseg.lang import inflection
+from spacy_factseg.corpus.augment import inflection
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from spacy.util import load_config
 from typer.testing import CliRunner
 
 from spacy_factseg.cli import app
-from spacy_factseg.corpus import plsda
+from spacy_factseg.corpus.augment import plsda
 from spacy_factseg.corpus.docbin import read_texts
 from spacy_factseg.evaluation.offsets import evaluate_facts
 from spacy_factseg.models.tagger.attention import build_attention
@@ -166,7 +166,7 @@ def test_plsda_and_normalisation_touch_the_training_text_only(root, corpus, tiny
     nlp = spacy.blank("xx")
     train, dev = ([eg.text for eg in corpora[split](nlp)] for split in ("train", "dev"))
     assert len(set(train)) == 30 and not any("\n" in text or "ANALYSE" in text for text in train)
-    assert dev == [text.text for text in read_texts(corpus / "dev.spacy")]
+    assert sorted(dev) == sorted(text.text for text in read_texts(corpus / "dev.spacy"))
 
 
 def test_the_teacher_labels_only_decisions_that_the_corpus_lacks(
@@ -196,10 +196,13 @@ def test_the_comparison_runs_every_system(root, corpus, decisions, camembert, ti
     assert list(rows) == list(SYSTEMS) and all(name in output for name in rows)
     assert all(row["decisions"] == 5 and row["epochs"] == 1 for row in rows.values())
     assert rows["camembert_lstm"]["encoder"] == camembert
-    steps = [
-        load_config(tmp_path / f"camembert_gru{name}/model-best/config.cfg")["training"][
-            "max_steps"
-        ]
-        for name in ("", "_plsda3")
-    ]
-    assert steps[1] >= 30 > steps[0]
+
+
+def test_an_epoch_counts_the_augmented_copies(root, corpus, tiny_plsda):
+    def steps(factor):
+        config = variant(load_config(root / "configs/camembert_gru.cfg"), plsda=factor)
+        config["paths"]["train"] = str(corpus / "train.spacy")
+        config["workflow"]["epochs"] = 8
+        return spacy.registry.resolve(config.interpolate()["training"])["max_steps"]
+
+    assert steps(3) == 3 * steps(1) > 0

@@ -1,10 +1,13 @@
 """A CRF over sections, which come in a fixed order."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from ...decoding.ordered import sum_paths
 from ...errors import FactsegError
 from ...labels import DISSENT, OVERVIEW, STAGES
 from .heads import IMPOSSIBLE, SoftmaxHead
@@ -15,6 +18,20 @@ _HEADED_STAGES = [stage for stage in STAGES if stage[0] not in (OVERVIEW, DISSEN
 _SENTENCES_A_DEGREE = 30
 # The score for opening a stage counts once, so it is softened far less.
 _OPENING_POWER = 0.25
+
+
+class _LogPartition(torch.autograd.Function):
+    """The log-weight of all paths. Its gradient is the probability of each step."""
+
+    @staticmethod
+    def forward(ctx: Any, staying: Tensor, opening: Tensor, lengths: Tensor) -> Tensor:
+        ctx.sums = sum_paths(*(t.numpy(force=True) for t in (staying, opening, lengths)))
+        return torch.from_numpy(ctx.sums.log_total)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        scale = gradients[0][:, None, None]
+        return *((scale * torch.from_numpy(shares)).float() for shares in ctx.sums[1:]), None
 
 
 class OrderedHead(SoftmaxHead):
@@ -44,34 +61,33 @@ class OrderedHead(SoftmaxHead):
                 f"The labels {strangers} are in none of the tagger's ordered stages. List them in "
                 "`stages`, or use spacy_factseg.SoftmaxHead.v1 for labels in any order."
             )
-        self.members = [[labels.index(label) for label in stage] for stage in self.stages]
+        members = [[labels.index(label) for label in stage] for stage in self.stages]
+        # Stages with fewer labels than others are filled with a column that is past the last.
+        self.members = torch.tensor(list(zip_longest(*members, fillvalue=len(labels)))).T
+        stage_of = {label: i for i, stage in enumerate(self.stages) for label in stage}
+        self.stage_of = torch.tensor([stage_of[label] for label in labels])
         self.label_count = len(labels)
         self.output = nn.Linear(width, len(labels) + len(self.stages))
 
     def _split(self, scores: Tensor) -> tuple[Tensor, Tensor]:
         return scores[..., : self.label_count], scores[..., self.label_count :]
 
+    def _by_stage(self, label_scores: Tensor) -> Tensor:
+        """The log-weight of any label of each stage."""
+        by_label = nn.functional.pad(label_scores, (0, 1), value=-torch.inf)
+        return by_label[..., self.members].logsumexp(dim=3)
+
     def _log_partition(self, label_scores: Tensor, opening: Tensor, lengths: Tensor) -> Tensor:
-        """The forward algorithm, one stage at a time rather than one sentence at a time."""
-        # ended[:, t]: the log-weight of all ways to cover the first t sentences so far.
-        ended = nn.functional.pad(torch.full_like(opening[..., 0], -1e12).double(), (1, 0))
-        for stage, members in enumerate(self.members):
-            staying = label_scores[..., members].logsumexp(dim=2).double()
-            running = staying.cumsum(dim=1)
-            entering = ended[:, :-1] + opening[..., stage] - (running - staying)
-            through = running + entering.logcumsumexp(dim=1)
-            ended = nn.functional.pad(torch.logaddexp(ended[:, 1:], through), (1, 0))
-        return ended.gather(1, lengths[:, None])
+        return _LogPartition.apply(self._by_stage(label_scores), opening, lengths)
 
     def probabilities(self, scores: Tensor, lengths: Tensor) -> Tensor:
-        # Marginals are the gradient of the log-partition.
-        with torch.inference_mode(False), torch.enable_grad():
-            label_scores, opening = self._split(scores.clone())
-            heat = (lengths / _SENTENCES_A_DEGREE).clamp(1, self.temperature)[:, None, None]
-            label_scores = (label_scores / heat).detach().requires_grad_()
-            opening = opening / heat**_OPENING_POWER
-            total = self._log_partition(label_scores, opening, lengths.clone()).sum()
-            return torch.autograd.grad(total, label_scores)[0].clamp(0, 1)
+        label_scores, opening = self._split(scores)
+        heat = (lengths / _SENTENCES_A_DEGREE).clamp(1, self.temperature)[:, None, None]
+        label_scores, opening = label_scores / heat, opening / heat**_OPENING_POWER
+        staying = self._by_stage(label_scores)
+        sums = sum_paths(staying.numpy(), opening.numpy(), lengths.numpy())
+        of_stage = torch.from_numpy(sums.staying).float().clamp(max=1)
+        return of_stage[..., self.stage_of] * (label_scores - staying[..., self.stage_of]).exp()
 
     def loss(self, scores: Tensor, lengths: Tensor, allowed: Tensor) -> Tensor:
         label_scores, opening = self._split(scores)
