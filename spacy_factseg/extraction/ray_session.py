@@ -16,6 +16,11 @@ from ..errors import FactsegError
 
 LOCAL = "local"
 _HOME_VARIABLES = ("HOME", "USERPROFILE")
+_ALWAYS = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    # Else, under `uv run`, Ray uploads the working folder, decisions and all, to every node.
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+}
 
 
 def private_environment(home: Path) -> dict[str, str]:
@@ -26,7 +31,7 @@ def private_environment(home: Path) -> dict[str, str]:
     return {
         **dict.fromkeys(_HOME_VARIABLES, str(home)),
         "PYTHONUSERBASE": site.getuserbase(),
-        "RAY_USAGE_STATS_ENABLED": "0",
+        **_ALWAYS,
         "RAY_USAGE_STATS_REPORT_URL": "",  # else a head node may report that reporting is off
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on any system, 0 means loopback only
         "RAY_AUTH_MODE": "token",  # else any user of the machine could run code through it
@@ -38,7 +43,7 @@ def private_environment(home: Path) -> dict[str, str]:
 def connect(address: str) -> Iterator[Any]:
     """Gives the `ray` module, connected."""
     with ExitStack() as stack:
-        variables = {"RAY_USAGE_STATS_ENABLED": "0"}
+        variables = dict(_ALWAYS)
         options: dict[str, Any] = {}
         if address == LOCAL:
             home = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))

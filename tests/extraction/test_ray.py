@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -24,6 +25,13 @@ def guard(event, arguments):
         raise OSError("not loopback")
 
 sys.addaudithook(guard)
+"""
+NO_PACKING = """
+def refuse_package(event, arguments):
+    if event == "open" and "_ray_pkg_" in str(arguments[0]):
+        raise SystemExit("Ray is packing a folder to upload it")
+
+sys.addaudithook(refuse_package)
 """
 
 
@@ -48,6 +56,27 @@ def test_a_killed_actor_loses_and_repeats_nothing(extract, make_corpus, records,
     assert report["summary"] == alone.stderr.splitlines()[-1]
     shards = sorted((tmp_path / "out.jsonl").iterdir())
     assert records(*shards) == records(tmp_path / "alone.jsonl")
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("ray"), reason="needs the ray extra")
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a shell")
+def test_under_uv_run_the_working_folder_is_not_uploaded(make_corpus, records, tmp_path):
+    """Ray looks for a parent called as `uv run`. It would upload, then start workers with uv."""
+    command = f"{shlex.quote(sys.executable)} -m spacy_factseg extract {make_corpus(2).name}"
+    (tmp_path / "run").write_text(f"{command} -o out.jsonl --ray local --workers 1\nexit $?\n")
+    (tmp_path / "sitecustomize.py").write_text(LOOPBACK_ONLY + NO_PACKING)
+    run = subprocess.run(
+        ["uv", "run"],
+        executable="/bin/sh",
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        capture_output=True,
+        text=True,
+        timeout=400,
+    )
+    assert run.returncode == 0, run.stderr
+    assert len(records(*(tmp_path / "out.jsonl").iterdir())) == 2
+    assert not list(tmp_path.glob("*.hosts"))
 
 
 def test_without_ray_the_extra_is_named(extract, make_corpus, monkeypatch, tmp_path):
