@@ -23,6 +23,8 @@ class Result:
     input_bytes: int
     chunks: list[Any] = field(default_factory=list)  # what the writer's `encode` gave
     problems: list[Problem] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)  # what the pipeline warned of
+    pipeline: str = ""  # its identity, if it ran
     summary: Summary = field(default_factory=Summary)
 
 

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 from ..errors import FactsegError
 from ..formats import Decision, Problem
 from ..formats.pieces import read_piece
-from ..formats.records import scores
+from ..formats.records import PIPELINE_KEY, confidence
 from ..formats.writers import writer_for
+from ..hints import hints_to
 from ..loading import load_pipeline
 from .batches import BATCH_BYTES, Batch, Result
+from .identity import identify
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -26,6 +28,7 @@ class Extractor:
 
     def __init__(self, model: str, suffix: str) -> None:
         self.model, self.suffix = model, suffix
+        self.identity = ""  # of the pipeline, once it is loaded
         self._nlp: Language | None = None
         self._string_limit = 0
 
@@ -40,6 +43,7 @@ class Extractor:
             if "spacy" not in sys.modules:
                 _import_spacy()
             self._nlp = load_pipeline(self.model)
+            self.identity = identify(self._nlp)
             self._string_limit = len(self._nlp.vocab.strings) + MAX_NEW_STRINGS
         return self._nlp
 
@@ -63,11 +67,13 @@ class Extractor:
         return result
 
     def _extract(self, decisions: list[Decision], result: Result) -> None:
-        annotated = list(self._annotate(decisions, result.problems)) if decisions else []
+        with hints_to(result.hints.append):
+            annotated = list(self._annotate(decisions, result.problems)) if decisions else []
         for _, doc in annotated:
             if "facts" not in doc.spans:
                 raise FactsegError(f'The pipeline {self.model} does not set doc.spans["facts"].')
-            result.summary.count_decision(scores(doc, "facts"))
+            doc.user_data[PIPELINE_KEY] = result.pipeline = self.identity
+            result.summary.count_decision(bool(doc.spans["facts"]), confidence(doc))
         if annotated:
             result.chunks.append(writer_for(self.suffix).encode(annotated))
 

@@ -15,10 +15,10 @@ class Summary:
     failed: int = 0
     skipped: int = 0
 
-    def count_decision(self, fact_scores: list[float | None]) -> None:
+    def count_decision(self, has_facts: bool, confidence: float | None) -> None:
         self.done += 1
-        self.without_facts += not fact_scores
-        self.unsure += is_unsure(fact_scores)
+        self.without_facts += not has_facts
+        self.unsure += is_unsure([confidence])
 
     def add(self, other: "Summary") -> None:
         for name in (field.name for field in fields(self)):

@@ -14,7 +14,8 @@ Record = dict[str, Any]
 SURE_SCORE = 0.9
 SPAN_GROUPS = ("facts", "sections", "facts_resumed", "roles")
 # "sentences" is added for the HTML report.
-OWN_FIELDS = ("id", "source", "text", *SPAN_GROUPS, "sentences")
+OWN_FIELDS = ("id", "source", "text", *SPAN_GROUPS, "confidence", "pipeline", "sentences")
+PIPELINE_KEY = "factseg.pipeline"  # in `doc.user_data`, where `factseg extract` names its pipeline
 
 
 def to_record(decision: Decision, doc: "Doc") -> Record:
@@ -25,6 +26,9 @@ def to_record(decision: Decision, doc: "Doc") -> Record:
         if group in doc.spans:
             spans = zip(doc.spans[group], scores(doc, group), strict=True)
             record[group] = [_entry(decision, group, span, score) for span, score in spans]
+    record["confidence"] = confidence(doc)
+    if PIPELINE_KEY in doc.user_data:
+        record["pipeline"] = doc.user_data[PIPELINE_KEY]
     return record | carry(decision.fields, OWN_FIELDS)
 
 
@@ -35,6 +39,16 @@ def scores(doc: "Doc", group: str) -> list[float | None]:
         return []
     given = spans.attrs.get("scores")
     return [None] * len(spans) if given is None else [round(float(score), 4) for score in given]
+
+
+def confidence(doc: "Doc") -> float | None:
+    """In the facts, or in there being none. If the pipeline states none, its least score."""
+    stated = doc.spans["facts"].attrs.get("confidence") if "facts" in doc.spans else None
+    return least_score(scores(doc, "facts")) if stated is None else round(float(stated), 4)
+
+
+def least_score(fact_scores: Iterable[float | None]) -> float | None:
+    return min((score for score in fact_scores if score is not None), default=None)
 
 
 def is_unsure(fact_scores: Iterable[float | None]) -> bool:

@@ -3,17 +3,20 @@ import datetime
 import decimal
 import io
 import json
+import tracemalloc
 
 import pyarrow.parquet
 import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy.tokens import DocBin, SpanGroup
+from spacy.tokens import Doc, DocBin, Span, SpanGroup
+from spacy.vocab import Vocab
 
+from spacy_factseg.errors import FactsegError
 from spacy_factseg.formats import Decision
 from spacy_factseg.formats.records import to_record
-from spacy_factseg.formats.writers import shards, spreadsheet, writer_for
+from spacy_factseg.formats.writers import docbin, shards, spreadsheet, writer_for
 
 BLANK = spacy.blank("xx")
 
@@ -51,8 +54,69 @@ def test_the_record():
         "text": "Entête. Le bail. Donc.",
         "facts": [{"start": 8, "end": 16, "text": "Le bail.", "score": 0.95}],
         "sections": [{"start": 8, "end": 16, "label": "FACTS"}],
+        "confidence": 0.95,
         "court": "TAL",
     }
+
+
+@pytest.mark.parametrize(
+    "attrs, count, expected",
+    [
+        ({"scores": [], "confidence": 0.61234}, 0, 0.6123),
+        ({"scores": [0.9, 0.7]}, 2, 0.7),
+        ({"scores": []}, 0, None),
+        ({}, 1, None),
+    ],
+)
+def test_confidence_is_the_pipelines_or_else_its_least_score(attrs, count, expected):
+    decision, doc = annotated()
+    doc.spans["facts"] = SpanGroup(doc, attrs=attrs, spans=[doc[n : n + 1] for n in range(count)])
+    assert to_record(decision, doc)["confidence"] == expected
+
+
+def with_roles(**fields):
+    """Each word stands for a sentence."""
+    roles = {
+        "Entête": "FACTS",
+        "Bail": "FACTS",
+        "Loyer": "FACTS",
+        "=Demande": "ARGUMENT",
+        "Avis": "FACTS",
+        "Donc": "RATIO",
+        "Témoin": "FACTS",
+        "Réplique": "ARGUMENT",
+        "Rejette": "RULING_PRESENT",
+        "Condamne": "RULING_PRESENT",
+        "Annexe": "FACTS",
+    }
+    decision, _ = annotated(" ".join(roles), None, **fields)
+    doc = Doc(BLANK.vocab, decision.text.split())
+    doc.spans["roles"] = [Span(doc, n, n + 1, role) for n, role in enumerate(roles.values())]
+    doc.spans["facts"], doc.spans["facts_resumed"] = [doc[1:5]], [doc[6:7]]
+    return decision, doc
+
+
+@pytest.mark.parametrize("rows_of, mark", [(csv_rows, "'"), (parquet_rows, "")])
+def test_tables_end_with_the_events_claims_and_ruling(rows_of, mark):
+    mine = {"ruling": "rejet", "confidence": "haute", "pipeline": "b"}
+    row, _ = rows_of(with_roles(court="TAL", **mine), with_roles(late="x"))
+    assert row["events"] == "Bail Loyer\n\nAvis\n\nTémoin"
+    assert (row["claims"], row["ruling"]) == (f"{mark}=Demande\n\nRéplique", "Rejette Condamne")
+    assert {name: row[f"input_{name}"] for name in mine} == mine
+    assert list(row)[-6:] == ["late", "events", "claims", "ruling", "confidence", "pipeline"]
+
+
+@pytest.mark.parametrize("rows_of, unknown", [(csv_rows, ""), (parquet_rows, None)])
+def test_without_roles_the_ruling_is_its_section(rows_of, unknown):
+    decision, doc = annotated()
+    doc.spans["sections"].append(doc.char_span(17, 22, "RULING"))
+    (row,) = rows_of((decision, doc))
+    assert (row["events"], row["claims"], row["ruling"]) == (unknown, unknown, "Donc.")
+
+
+def test_csv_columns_keep_their_places():
+    (row,) = csv_rows(annotated(court="TAL"))
+    assert ",".join(row).startswith("id,source,facts,score,start,end,pages,facts_resumed,court,")
 
 
 @pytest.mark.parametrize(
@@ -155,6 +219,47 @@ def test_docbin_keeps_what_other_components_set():
     docs = DocBin().from_bytes(written(".spacy", annotated(), tagged, annotated()))
     found = [(doc[0].tag_, len(doc.spans["facts"])) for doc in docs.get_docs(BLANK.vocab)]
     assert found == [("", 1), ("NOUN", 1), ("", 1)]
+
+
+@pytest.mark.parametrize("is_parsed", [False, True])
+def test_docbin_is_what_spacy_would_write(monkeypatch, is_parsed):
+    monkeypatch.setattr(docbin, "_REMEMBERED_STRINGS", 2)
+    pairs = [annotated(), with_roles(), annotated(facts=None), annotated("Sans rien", None)]
+    docs = [doc for _, doc in pairs]
+    docs[1].spans["twin"] = docs[1].spans["roles"]
+    docs[1].spans["linked"] = [Span(docs[1], 0, 2, "LOI", kb_id="Q1", span_id="premier")]
+    docs[2].cats["bail"], docs[2][2].is_sent_start = 0.5, True
+    docs[3].spans.clear()
+    if is_parsed:
+        docs[1][1].head, docs[1][1].dep_, docs[1][1].lemma_ = docs[1][0], "obj", "louer"
+    ours = DocBin().from_bytes(written(".spacy", *pairs))
+    expected = DocBin(ours.attrs, docs=docs)
+    assert ours.span_groups == expected.span_groups and ours.flags == expected.flags
+    found, wanted = ([doc.to_json() for doc in d.get_docs(Vocab())] for d in (ours, expected))
+    assert found == wanted
+
+
+def test_docbin_is_written_in_constant_memory(tmp_path):
+    chunk = docbin.encode([annotated("Le bail. " * 1000)])
+    with (tmp_path / "out.spacy").open("wb") as stream:
+        tracemalloc.start()
+        docbin.write([chunk] * 300, stream)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    assert peak < 300 * chunk.tokens.nbytes / 4
+    assert len(DocBin().from_disk(tmp_path / "out.spacy")) == 300
+
+
+def test_a_docbin_too_large_to_open_is_refused(monkeypatch):
+    monkeypatch.setattr(docbin, "MAX_COLUMN_BYTES", 150)
+    with pytest.raises(FactsegError, match="no room for 2 "):
+        written(".spacy", annotated(), annotated())
+
+
+def test_readable_text_says_when_no_facts_is_unsure():
+    decision, doc = annotated(facts=None)
+    doc.spans["facts"].attrs["confidence"] = 0.62
+    assert written(".txt", (decision, doc)).endswith(b"No facts found.\n[score 0.62, unsure]\n\n")
 
 
 def test_readable_text():

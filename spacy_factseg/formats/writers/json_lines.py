@@ -19,5 +19,7 @@ def encode(batch: Annotated) -> bytes:
 
 def write(chunks: Iterable[bytes], stream: IO[bytes]) -> None:
     for chunk in chunks:
-        stream.write(chunk)
+        rest = memoryview(chunk)
+        while rest:  # under PYTHONUNBUFFERED, a filling disk takes part of a write without an error
+            rest = rest[stream.write(rest) :]
         stream.flush()

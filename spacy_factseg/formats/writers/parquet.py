@@ -8,8 +8,9 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ..records import OWN_FIELDS, Record, to_json, to_record
+from ..records import OWN_FIELDS, Record, carried_fields, carry, to_json, to_record
 from . import Annotated
+from .passages import LAST_COLUMNS, in_column_order, last_columns
 from .spool import folder_of, spooled
 
 _ROW_GROUP_BYTES = 16 << 20
@@ -22,6 +23,7 @@ _LABELLED = pa.list_(pa.struct([*_OFFSETS, ("label", pa.string()), *_NOTES]))
 _ALWAYS = dict.fromkeys(["id", "source", "text"], pa.string())
 _ALWAYS |= {"facts": _PASSAGES, "sections": _LABELLED}
 _OWN_TYPES = _ALWAYS | {"facts_resumed": _PASSAGES, "roles": _LABELLED}
+_OWN_TYPES |= dict.fromkeys(LAST_COLUMNS, pa.string()) | {"confidence": pa.float64()}
 _NO_SUCH_TYPE = (pa.ArrowException, OverflowError, TypeError)
 
 # The record's own fields, already in columns, and the carried ones, whose types are still open.
@@ -29,11 +31,16 @@ Chunk = tuple[pa.Table, dict[str, list[Any]]]
 
 
 def encode(batch: Annotated) -> Chunk:
-    records: list[Record] = [to_record(*pair) for pair in batch]
+    records = [_row(to_record(*pair)) for pair in batch]
     names = dict.fromkeys(name for record in records for name in record)
     columns = {name: [record.get(name) for record in records] for name in names}
     own = {name: pa.array(columns[name], _OWN_TYPES[name]) for name in names if name in _OWN_TYPES}
-    return pa.table(own), {name: columns[name] for name in names if name not in OWN_FIELDS}
+    return pa.table(own), {name: columns[name] for name in names if name not in own}
+
+
+def _row(record: Record) -> Record:
+    own = {name: record[name] for name in OWN_FIELDS if name in record} | last_columns(record)
+    return own | carry(carried_fields(record), own)
 
 
 def write(chunks: Iterable[Chunk], stream: IO[bytes]) -> None:
@@ -71,6 +78,7 @@ def tables(
             for name in widened & carried.keys():
                 if types[name] is not _JSON and not _fits(carried[name], types[name]):
                     types[name] = _JSON
+        types = {name: types[name] for name in in_column_order(types)}
         schema = pa.schema([(n, pa.string() if t is _JSON else t) for n, t in types.items()])
         yield schema, _row_groups(replay, types, schema)
 

@@ -24,9 +24,18 @@ def _describe(record: Record) -> str:
     title = record["source"]
     if record["id"] not in title:
         title += f" ({record['id']})"
-    blocks = [_passage("Facts", entry) for entry in record["facts"]] or ["No facts found."]
+    blocks = [_passage("Facts", entry) for entry in record["facts"]] or [_no_facts(record)]
     blocks += [_passage("Facts, resumed", entry) for entry in record.get("facts_resumed", [])]
     return f"== {title}\n" + "\n\n".join(blocks) + "\n\n"
+
+
+def _no_facts(record: Record) -> str:
+    score = record["confidence"]
+    return "No facts found." + (f"\n[{_score(score)}]" if is_unsure([score]) else "")
+
+
+def _score(score: float) -> str:
+    return f"score {int(score * 100) / 100:.2f}" + ", unsure" * is_unsure([score])
 
 
 def _passage(title: str, entry: Record) -> str:
@@ -34,5 +43,5 @@ def _passage(title: str, entry: Record) -> str:
     if pages := entry.get("pages"):
         notes.append(f"pages {pages[0]}-{pages[-1]}" if len(pages) > 1 else f"page {pages[0]}")
     if (score := entry.get("score")) is not None:
-        notes.append(f"score {int(score * 100) / 100:.2f}" + ", unsure" * is_unsure([score]))
+        notes.append(_score(score))
     return f"[{', '.join(notes)}]\n{entry['text'].strip()}"

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
-from ..records import Record, carried_fields, carry, to_json, to_record
+from ..records import Record, carried_fields, carry, least_score, to_json, to_record
 from . import Annotated
+from .passages import in_column_order, last_columns
 from .spool import folder_of, spooled
 
 _COLUMNS = ("id", "source", "facts", "score", "start", "end", "pages", "facts_resumed")
@@ -34,7 +35,9 @@ def write(chunks: Iterable[list[dict[str, Any]]], stream: IO[bytes], separator: 
             yield rows
 
     with spooled(measured(), folder_of(stream)) as replay:
-        columns = [(name, index) for name, width in widths.items() for index in range(width)]
+        columns = [
+            (name, index) for name in in_column_order(widths) for index in range(widths[name])
+        ]
         text = io.TextIOWrapper(stream, "utf-8-sig", newline="")  # Excel needs the mark
         table = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL)
         text.write(_header(columns, separator))
@@ -65,14 +68,15 @@ def _row(record: Record) -> dict[str, Any]:
         record["id"],
         record["source"],
         "\n\n".join(entry["text"] for entry in facts),
-        min((entry["score"] for entry in facts if entry["score"] is not None), default=None),
+        least_score(entry["score"] for entry in facts),
         facts[0]["start"] if facts else None,
         facts[-1]["end"] if facts else None,
         # Excel would read "1-2" as a date, and "1, 2" as a number.
         ", ".join(f"p. {n}" for n in sorted({n for e in facts for n in e.get("pages", [])})),
         "\n\n".join(entry["text"] for entry in record.get("facts_resumed", [])),
     )
-    return dict(zip(_COLUMNS, values, strict=True)) | carry(carried_fields(record), _COLUMNS)
+    own = dict(zip(_COLUMNS, values, strict=True)) | last_columns(record)
+    return own | carry(carried_fields(record), own)
 
 
 def _cells(value: Any, separator: str) -> list[str]:
