@@ -11,6 +11,7 @@ from .charsets import decode
 from .decision import Decision, Problem
 from .kinds import DOCUMENTS, kind_by_signature, kind_of_text
 from .limits import check_bytes, check_characters
+from .own_files import skip_own
 from .readers.json_rows import parse_json, rows_of
 from .readers.rows import find_field, missing_field
 
@@ -40,6 +41,8 @@ class Document:
             check_bytes(self.size)
             content = self.content
             data = content if isinstance(content, bytes) else Path(content).read_bytes()
+            if not self.named:
+                skip_own(self.source, data)
             if not data:
                 raise FactsegError("empty file")
             module = import_module(f".readers.{_READER_MODULES[self._kind(data)]}", __package__)

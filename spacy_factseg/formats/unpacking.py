@@ -17,7 +17,7 @@ from pathlib import Path, PurePath
 from typing import IO, Any
 
 from ..errors import FactsegError
-from . import kinds, limits
+from . import kinds, limits, own_files
 from .charsets import HEAD_BYTES
 from .decision import Problem
 from .pieces import Document, Piece, Row
@@ -86,6 +86,9 @@ class Unpacker:
             return
         stream = io.BufferedReader(raw, HEAD_BYTES)
         head = stream.peek()
+        if not named and (rows := own_files.corrections_in(source, kind, head, stream)):
+            yield from self._rows(rows, source, stem)
+            return
         if not head:
             raise FactsegError("empty file")
         signature = kinds.kind_by_signature(head[:512])
@@ -108,6 +111,8 @@ class Unpacker:
                     yield from self._split(_Metered(inner, self._spend), source, stem, depth, named)
         elif kind == "parquet":
             with _random_access(stream, seekable) as file:
+                if not named:
+                    own_files.skip_own_parquet(file)
                 yield from self._rows(read_parquet(file, self._text_field), source, stem)
         elif kind == "csv":
             yield from self._rows(read_csv(stream, head, self._text_field), source, stem)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from .decision import Problem
 from .kinds import is_clutter, is_unrelated
+from .own_files import are_shards
 
 STDIN = "-"
 UNRELATED = "not a decision, judging by its name"
@@ -46,12 +47,13 @@ def list_files(paths: StrPath | Iterable[StrPath]) -> Iterator[InputFile | Probl
             yield Problem(source, error.strerror or str(error), unrelated and os.path.islink(path))
             return
         if is_folder:
+            is_output = named and are_shards(names)
             for name in names:
                 child = os.path.join(path, name)
                 if is_clutter(name) or _holds_page_assets(child):
                     yield Problem(printable_path(child), UNRELATED, skipped=True)
                 else:
-                    yield from visit(child, os.path.join(absolute, name), named=False)
+                    yield from visit(child, os.path.join(absolute, name), named=is_output)
         elif named:
             yield InputFile(absolute, source, status.st_size, named=True)
         elif status.st_ino and _identity(status) in named_files:
