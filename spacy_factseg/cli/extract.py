@@ -1,6 +1,7 @@
 """`factseg extract`: from files to facts."""
 
 import sys
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -102,6 +103,9 @@ def _run(job: "Job") -> None:
             if not problem.skipped or skips <= _SKIPS_NAMED:
                 line = f"{'Skipped' if problem.skipped else 'Failed'}: {problem}"
                 bar.write(without_controls(line), file=sys.stderr)
+        for hint in result.hints:  # they may come from a worker, and are said once, here
+            with bar.external_write_mode(sys.stderr):
+                warnings.warn(hint, stacklevel=1)
         bar.set_postfix_str(f"{summary.done:,} done", refresh=False)
         bar.update(result.input_bytes)
 

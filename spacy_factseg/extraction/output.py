@@ -1,7 +1,6 @@
 """Write under OUT.partial and rename it at the end, so that OUT is always complete."""
 
 import os
-import re
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
@@ -10,9 +9,11 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import FactsegError
+from ..formats import Problem
+from ..formats.own_files import OWN_OUTPUT, are_shards
+from ..formats.pieces import read_piece
+from ..formats.unpacking import Unpacker
 from ..formats.walking import STDIN, InputFile, list_files
-
-_SHARD = re.compile(r"part-\d+\.(jsonl|parquet)")
 
 
 class Output:
@@ -24,8 +25,9 @@ class Output:
         self.path = Path(os.path.realpath(path)) if path.is_symlink() else path
         self.partial = self.path.with_name(self.path.name + ".partial")
         self._resume = resume
-        self._continues_complete = resume and self.path.exists() and not self.partial.exists()
-        self._may_replace = overwrite or self._continues_complete
+        # With --overwrite, a partial file stands by itself.
+        self._extends = resume and self.path.exists() and not (overwrite and self.partial.exists())
+        self._may_replace = overwrite or self._extends
         self._overwrite = overwrite
         _refuse_inputs([self.path, self.partial], inputs)
         self._check_free()
@@ -43,23 +45,25 @@ class Output:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self.partial.open("a+b") as stream:
             _lock(stream, self.path)
+            copied = self._measure_copy(stream) if self._extends else 0
             try:
                 if not self._resume:
                     stream.truncate(0)
                     stream.seek(0)
                 if self.path.exists():  # a private output stays private
                     shutil.copymode(self.path, self.partial)
-                if self._continues_complete:
-                    with self.path.open("rb") as earlier:
-                        shutil.copyfileobj(earlier, stream)
+                if self._extends:
+                    stream.truncate(copied)
+                    stream.writelines(self._complete_lines(copied))
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
             except BaseException:
-                is_empty = not os.fstat(stream.fileno()).st_size
+                known = self.path.stat().st_size + len(b"\n") if self._extends else 0
+                has_news = os.fstat(stream.fileno()).st_size > known
                 with suppress(OSError):
                     stream.close()
-                if not resumable or self._continues_complete or is_empty:
+                if not (resumable and has_news):
                     self.partial.unlink(missing_ok=True)
                 raise
         self._check_free()
@@ -88,9 +92,35 @@ class Output:
             shutil.rmtree(old)
         self.partial.replace(self.path)
 
+    def _measure_copy(self, stream: IO[bytes]) -> int:
+        """A killed run on a complete output leaves part of a copy of it, or a copy and more."""
+        earlier, size = self._complete_lines(0), 0
+        for line in whole_lines(stream):
+            if next(earlier, line) != line:
+                raise FactsegError(
+                    f"{self.partial} holds another run than {self.path}: delete it, or add "
+                    f"--overwrite to finish it and replace {self.path.name}."
+                )
+            size += len(line)
+        return size
+
+    def _complete_lines(self, start: int) -> Iterator[bytes]:
+        with self.path.open("rb") as stream:
+            stream.seek(start)
+            yield from (line if line.endswith(b"\n") else line + b"\n" for line in stream)
+
     def _check_free(self) -> None:
         if self.path.exists() and not self._may_replace:
             raise FactsegError(f"{self.path} exists: choose another name, or use --overwrite.")
+
+
+def whole_lines(stream: IO[bytes]) -> Iterator[bytes]:
+    """A kill leaves half a line at the end, and a power cut may leave zeros."""
+    stream.seek(0)
+    for line in stream:
+        if line[:1] in b"{\0" and (b"\0" in line or not line.endswith(b"\n")):
+            return
+        yield line
 
 
 def _refuse_inputs(places: list[Path], inputs: Sequence[str]) -> None:
@@ -102,15 +132,20 @@ def _refuse_inputs(places: list[Path], inputs: Sequence[str]) -> None:
             with suppress(OSError):
                 is_stdin = file.path == STDIN
                 status = os.fstat(sys.stdin.fileno()) if is_stdin else Path(file.path).stat()
-                if (status.st_dev, status.st_ino) in at_risk:
+                if (status.st_dev, status.st_ino) in at_risk and not _is_skipped_as_ours(file):
                     raise FactsegError(
                         f"The output would replace {file.source}, which is among the inputs: "
                         "choose an output outside them."
                     )
 
 
+def _is_skipped_as_ours(file: InputFile) -> bool:
+    items = (item for piece in Unpacker([file], "text") for item in read_piece(piece))
+    return not file.named and next(items, None) == Problem(file.source, OWN_OUTPUT, skipped=True)
+
+
 def _holds_only_shards(folder: Path) -> bool:
-    return folder.is_dir() and all(_SHARD.fullmatch(child.name) for child in folder.iterdir())
+    return folder.is_dir() and are_shards([child.name for child in folder.iterdir()])
 
 
 def _lock(stream: IO[bytes], path: Path) -> None:

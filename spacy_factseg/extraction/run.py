@@ -1,8 +1,11 @@
 """One run of `factseg extract`, from paths to an output."""
 
+import errno
+import os
+import stat
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -54,7 +57,12 @@ def extract_files(
     _check_options(job)
     run = _Run(job, summary, on_result)
     if job.output is None or job.output == STDOUT:
-        run.write(sys.stdout.buffer)
+        try:
+            run.write(sys.stdout.buffer)
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                error.filename = error.filename or "standard output"
+            raise
         return
     try:
         output = Output(job.output, job.paths, overwrite=job.overwrite, resume=job.resume)
@@ -79,7 +87,7 @@ class _Run:
         unpacker = Unpacker(self._files(), self.job.text_field)
         pieces: Iterator[Piece] = iter(unpacker)
         if self.job.resume:
-            pieces = skip_finished(pieces, stream, self.summary)
+            pieces = skip_finished(pieces, stream, self.summary, self.extractor)
         batches = make_batches(pieces, lambda: unpacker.position)
         chunks = self._chunks(run_batches(self.extractor, batches, self.job.workers))
         if self.job.suffix == ".csv":
@@ -98,14 +106,23 @@ class _Run:
             write_shards(self._chunks(results), folder, job.suffix)
 
     def _files(self) -> Iterator[InputFile | Problem]:
-        """The inputs, less the partial output if it lies in one of their folders."""
-        own = self.own_output
+        """The inputs, less what is being written if it lies in one of their folders."""
+        own, printed_to = self.own_output, _redirection()
         for file in list_files(self.job.paths):
-            if not (own and own.name in file.source and _is_within(file.source, own)):
+            if own and own.name in file.source and _is_within(file.source, own):
+                continue
+            if not (printed_to and _is_file(file, printed_to)):
                 yield file
 
     def _chunks(self, results: Iterator[Result]) -> Iterator[Any]:
+        pipeline = self.extractor.identity
         for result in results:
+            pipeline = pipeline or result.pipeline
+            if result.pipeline not in ("", pipeline):
+                raise FactsegError(
+                    f"{self.job.model} was replaced during the run, or differs between nodes: "
+                    f"it was {pipeline}, then {result.pipeline}."
+                )
             yield from result.chunks
             self.summary.add(result.summary)
             self.on_result(result)
@@ -115,6 +132,21 @@ class _Run:
 
 def _is_within(path: str, place: Path) -> bool:
     return Path(path).resolve().is_relative_to(place.resolve())
+
+
+def _redirection() -> os.stat_result | None:
+    """The file that standard output goes to, as after `> folder/facts.txt`."""
+    with suppress(AttributeError, OSError, ValueError):
+        status = os.fstat(sys.stdout.fileno())
+        return status if stat.S_ISREG(status.st_mode) else None
+    return None
+
+
+def _is_file(file: InputFile | Problem, status: os.stat_result) -> bool:
+    with suppress(OSError):
+        if isinstance(file, InputFile) and not file.named:
+            return os.path.samestat(Path(file.path).stat(), status)
+    return False
 
 
 def _check_options(job: Job) -> None:

@@ -3,12 +3,13 @@
 import csv
 import gzip
 import json
+import shutil
 import unicodedata
 
 import pyarrow.parquet
 import pytest
 import spacy
-from spacy.tokens import DocBin
+from spacy.tokens import DocBin, SpanGroup
 
 from ..formats.sample_files import FACTS, SAVERS, TEXT, as_csv, as_jsonl, paragraphs
 
@@ -62,6 +63,32 @@ def test_every_output_holds_the_same_facts_as_text(extract, records, tmp_path):
     assert "FACTS" in spacy.displacy.render(doc, "span", options={"spans_key": "facts"})
     page = (out / "out.html").read_text(encoding="utf-8")
     assert "alert(1)" in page and "<script>alert(1)" not in page
+
+
+def test_no_facts_can_be_unsure_too(extract, monkeypatch):
+    nlp = spacy.blank("xx")
+
+    def pipe(texts):
+        for doc in map(nlp.make_doc, texts):
+            doc.spans["facts"] = SpanGroup(doc, attrs={"confidence": float(doc.text)})
+            yield doc
+
+    monkeypatch.setattr(nlp, "pipe", pipe)
+    monkeypatch.setattr(spacy, "load", lambda name: nlp)
+    rows = as_jsonl({"text": text} for text in ("0.89", "0.9", "0.2"))
+    for _ in range(2):
+        result = extract("-o", "out.jsonl", "--resume", input=rows)
+        assert result.stderr.startswith("3 done, 3 without facts, 2 unsure")
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_english_text_gets_one_plain_hint(extract, small_batches, nlp, tmp_path, workers):
+    model = shutil.copytree(nlp.path, tmp_path / "model")
+    spacy.blank("fr").add_pipe("factseg_sentencizer").to_disk(model / "factseg_sentencizer")
+    text = "The tenant was told of the notice, and he has not paid the rent that is due. " * 40
+    result = extract("--model", model, "--workers", workers, input=as_jsonl([{"text": text}] * 6))
+    hint, summary = result.stderr.splitlines()
+    assert hint.startswith("Note: ") and "en_factseg" in hint and summary.startswith("6 done")
 
 
 def test_failures_are_named_and_the_rest_is_done(extract, records, tmp_path):

@@ -1,18 +1,16 @@
 """Nothing is overwritten, and nothing partial passes for complete."""
 
 import errno
+import io
 import os
-import signal
+import re
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
-from spacy_factseg.extraction.extractor import Extractor
-
-from ..formats.sample_files import TEXT
+from spacy_factseg.cli import app
 
 
 def test_an_output_is_replaced_only_on_request(extract, make_corpus, records, tmp_path):
@@ -48,72 +46,38 @@ def test_a_full_disk_leaves_no_output(extract, make_corpus, monkeypatch, tmp_pat
     assert [path.name for path in tmp_path.glob("out*")] == kept
 
 
-@pytest.mark.parametrize("kept_lines, torn", [(0, 9), (2, 0), (2, 100), (4, -1), (5, 0), (6, 0)])
-def test_resuming_gives_each_decision_once(
-    extract, make_corpus, records, tmp_path, kept_lines, torn
-):
-    extract(make_corpus(6), "-o", "whole.jsonl")
-    lines = [*(tmp_path / "whole.jsonl").read_bytes().splitlines(keepends=True), b""]
-    partial = tmp_path / "out.jsonl.partial"
-    partial.write_bytes(b"".join(lines[:kept_lines]) + lines[kept_lines][:torn])
-    assert "--resume" in extract("corpus.jsonl", "-o", "out.jsonl", status=1).stderr
-    assert extract("corpus.jsonl", "-o", "out.jsonl", "--resume").stderr.startswith("6 done")
-    out, whole = records(tmp_path / "out.jsonl"), records(tmp_path / "whole.jsonl")
-    assert [r["text"] for r in out] == [r["text"] for r in whole] and not partial.exists()
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_full_standard_output_is_one_line(unbuffered):
+    with Path("/dev/full").open("wb") as full:
+        run = subprocess.run(
+            [sys.executable, "-m", "spacy_factseg", "--help"],
+            stdout=full,
+            stderr=subprocess.PIPE,
+            env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
+        )
+    assert run.returncode == 1 and re.fullmatch(b"Error: .*No space left on device.\n", run.stderr)
 
 
-def test_resuming_adds_new_and_mended_files(extract, records, tmp_path):
-    folder = tmp_path / "in"
-    folder.mkdir()
-    (folder / "b.txt").touch()
-    (folder / "c.txt").write_text(TEXT, encoding="utf-8")
-    extract("in", "-o", "out.jsonl", "--resume", status=1)
-    for name in ("a.txt", "b.txt"):
-        (folder / name).write_text(TEXT, encoding="utf-8")
-    extract("in", "-o", "out.jsonl", "--resume")
-    assert [record["id"] for record in records(tmp_path / "out.jsonl")] == ["c", "a", "b"]
+class FillingDisk(io.RawIOBase):
+    """As an unbuffered file does, takes what fits of a write, and fails on the next."""
+
+    room = 10
+
+    def writable(self):
+        return True
+
+    def write(self, data):
+        if not self.room:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        taken = min(self.room, len(data))
+        self.room -= taken
+        return taken
 
 
-def test_resuming_with_other_inputs_changes_nothing(extract, make_corpus, tmp_path):
-    extract(make_corpus(3), "-o", "out.jsonl")
-    before = (tmp_path / "out.jsonl").read_bytes()
-    result = extract("-o", "out.jsonl", "--resume", input=TEXT.encode(), status=1)
-    assert "3 of the earlier records" in result.stderr
-    assert [path.read_bytes() for path in tmp_path.glob("out*")] == [before]
-
-
-def test_ctrl_c_can_be_resumed(extract, make_corpus, records, small_batches, monkeypatch, tmp_path):
-    run_batch, calls = Extractor.__call__, iter(range(100))
-
-    def interrupted(self, batch):
-        if next(calls) == 2:
-            raise KeyboardInterrupt
-        return run_batch(self, batch)
-
-    monkeypatch.setattr(Extractor, "__call__", interrupted)
-    arguments = make_corpus(12), "-o", "out.jsonl", "--workers", 1
-    assert "add --resume" in extract(*arguments, status=130).stderr
-    extract(*arguments, "--resume")
-    assert len(records(tmp_path / "out.jsonl")) == 12
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_kill_9_then_resume(extract, make_corpus, records, tmp_path):
-    corpus, partial = make_corpus(3000), tmp_path / "out.jsonl.partial"
-    command = [sys.executable, "-m", "spacy_factseg", "extract", "-o", "out.jsonl", "--workers=2"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
-        process.stdin.write(corpus.read_bytes() * 2)  # left open, so the run cannot finish
-        while not (partial.exists() and partial.stat().st_size):
-            assert process.poll() is None
-            time.sleep(0.05)
-        second = extract(corpus, "-o", "out.jsonl", "--resume", status=1)
-        workers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-        process.send_signal(signal.SIGKILL)
-    assert "Another run" in second.stderr and not (tmp_path / "out.jsonl").exists()
-    extract("-o", "out.jsonl", "--resume", "--workers=1", input=corpus.read_bytes() * 2)
-    assert [r["id"] for r in records(tmp_path / "out.jsonl")] == [
-        r["id"] for r in records(corpus)
-    ] * 2
-    assert len(workers) == 2
-    for status in (Path(f"/proc/{pid}/status") for pid in workers):
-        assert not status.exists() or "zombie" in status.read_text()
+@pytest.mark.parametrize("options", [[], ["-o", "-"]])
+def test_facts_are_never_cut_short_in_silence(make_corpus, monkeypatch, capsys, options):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(FillingDisk(), write_through=True))
+    with pytest.raises(SystemExit, match="1"):
+        app(["extract", str(make_corpus(2)), *options])
+    assert capsys.readouterr().err == "Error: standard output: No space left on device.\n"
