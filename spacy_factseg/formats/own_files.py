@@ -110,10 +110,9 @@ def _is_made_by_a_pipeline(record: Any) -> bool:
         return False
     if scored := record["facts"] or record.get("roles"):
         return all("score" in entry for entry in scored)
-    return "confidence" in record or [record.get("facts_resumed"), record.get("roles")] in (
-        [[], None],
-        [None, []],
-    )
+    if "confidence" in record or "review" in record:  # the report writes the second
+        return "confidence" in record
+    return ("facts_resumed" in record) != ("roles" in record)  # as version 0.2's pipelines wrote
 
 
 def _is_corrected(record: Any) -> bool:

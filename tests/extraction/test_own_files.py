@@ -84,9 +84,10 @@ def test_corrections_are_read(outputs, folder, records):
         without_facts,
         downloaded | {"id": "confirmed", "facts": [{n: facts[n] for n in facts if n != "score"}]},
         downloaded | {"id": "none", "facts": [], "sections": []},
+        downloaded | {"id": "no", "facts": [], "sections": [], "facts_resumed": [], "review": "x"},
     ]
     (folder / "all.jsonl").write_bytes(as_jsonl(rows))
-    assert ids(folder) == ["moved", "removed", "confirmed", "none"]
+    assert ids(folder) == ["moved", "removed", "confirmed", "none", "no"]
 
 
 def test_users_files_of_a_like_shape_are_read(folder):
