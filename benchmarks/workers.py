@@ -2,6 +2,7 @@
 
     python benchmarks/workers.py [--decisions 100000]   # wall-clock: needs a quiet machine
     python benchmarks/workers.py --memory [--decisions 1000000]
+    python benchmarks/workers.py --spacy [--decisions 20000]
     python benchmarks/workers.py --ray [--decisions 100000]
 
 The decisions are the short model-written ones in assets/, each with three words of its own, so
@@ -49,9 +50,9 @@ def save_corpus(path, texts, count):
     return words
 
 
-def extract(corpus, workers, *options):
+def extract(corpus, workers, *options, suffix="jsonl"):
     with tempfile.TemporaryDirectory() as scratch:
-        output = Path(scratch, "out.jsonl")
+        output = Path(scratch, f"out.{suffix}")
         return run(*FACTSEG, "extract", corpus, "-o", output, f"--workers={workers}", *options)
 
 
@@ -94,6 +95,15 @@ def memory(corpus, texts, count):
     return {"peak_mb_by_decisions": peaks}
 
 
+def docbin_memory(corpus, texts, count):
+    runs = {}
+    for size in (count // 10, count):
+        save_corpus(corpus, texts, size)
+        runs[size] = extract(corpus, 1, suffix="spacy")
+    small, large = (run["peak_mb"] for run in runs.values())
+    return {"by_decisions": runs, "memory_ratio": round(large / small, 2)}
+
+
 def on_ray(corpus, texts, count):
     save_corpus(corpus, texts, count)
     workers, actors = extract(corpus, 2)["seconds"], extract(corpus, 2, "--ray=local")["seconds"]
@@ -109,6 +119,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--decisions", type=int)
     parser.add_argument("--memory", action="store_true")
+    parser.add_argument("--spacy", action="store_true")
     parser.add_argument("--ray", action="store_true")
     options = parser.parse_args()
     decisions = read_decisions(HERE.parent / "assets" / "starter")
@@ -116,6 +127,8 @@ def main():
     benchmark, count, name = speed, 100_000, "workers.json"
     if options.memory:
         benchmark, count, name = memory, 1_000_000, "workers-memory.json"
+    elif options.spacy:
+        benchmark, count, name = docbin_memory, 20_000, "workers-spacy.json"
     elif options.ray:
         benchmark, name = on_ray, "workers-ray.json"
     results = {"cores": os.cpu_count(), "load_at_start": round(os.getloadavg()[0], 1)}
