@@ -37,8 +37,9 @@ def extract(
     ] = None,
     model: Annotated[str, typer.Option(help="An installed pipeline, or a folder.")] = "fr_factseg",
     text_field: Annotated[
-        str, typer.Option(help="The field that holds the text in JSON, CSV and Parquet.")
+        str, typer.Option(help="The field that holds the text in a table or in JSON.")
     ] = "text",
+    ocr: Annotated[bool, typer.Option("--ocr", help="Read scanned pages with Tesseract.")] = False,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace the output if it exists.")
     ] = False,
@@ -60,7 +61,7 @@ def extract(
     ] = None,
     gpus: Annotated[float, typer.Option(min=0, help="GPUs for each Ray actor.")] = 0,
 ) -> None:
-    """Find the facts in text, PDF, DOCX, RTF, HTML, XML, JSON, CSV and Parquet files."""
+    """Find the facts in documents, web pages, e-mail, tables and archives."""
     from ..extraction import Job
 
     if not paths and sys.stdin.isatty():
@@ -71,6 +72,7 @@ def extract(
             output=output,
             model=model,
             text_field=text_field,
+            ocr=ocr,
             overwrite=overwrite,
             resume=resume,
             csv_separator=csv_separator,

@@ -31,6 +31,7 @@ def run_on_ray(
     address: str,
     actors: int | None,
     gpus: float,
+    ocr: bool = False,
 ) -> Generator[Result, None, None]:
     groups = [{"item": pickle.dumps(group)} for group in _group(files)]
     if not groups:
@@ -45,7 +46,7 @@ def run_on_ray(
             # These tasks reserve no core, since the actors may hold them all.
             .map_batches(
                 _cut,
-                fn_args=[text_field],
+                fn_args=[text_field, ocr],
                 batch_size=None,
                 batch_format="pyarrow",
                 num_cpus=0,
@@ -116,8 +117,8 @@ def _unpack(block: Any) -> Iterator[Any]:
     return (pickle.loads(item.as_py()) for item in block["item"]) if len(block) else iter(())
 
 
-def _cut(block: Any, text_field: str) -> Iterator[Any]:
-    unpacker = Unpacker((file for group in _unpack(block) for file in group), text_field)
+def _cut(block: Any, text_field: str, ocr: bool) -> Iterator[Any]:
+    unpacker = Unpacker((file for group in _unpack(block) for file in group), text_field, ocr)
     yield from map(_pack, make_batches(unpacker, lambda: unpacker.position))
 
 

@@ -38,6 +38,7 @@ class Job:
     workers: int | None = None
     ray: str | None = None
     gpus: float = 0
+    ocr: bool = False
 
     @property
     def suffix(self) -> str:
@@ -76,7 +77,7 @@ class _Run:
         self.own_output: Path | None = None
 
     def write(self, stream: IO[bytes]) -> None:
-        unpacker = Unpacker(self._files(), self.job.text_field)
+        unpacker = Unpacker(self._files(), self.job.text_field, self.job.ocr)
         pieces: Iterator[Piece] = iter(unpacker)
         if self.job.resume:
             pieces = skip_finished(pieces, stream, self.summary)
@@ -92,7 +93,7 @@ class _Run:
 
         job = self.job
         results = run_on_ray(
-            self.extractor, self._files(), job.text_field, address, job.workers, job.gpus
+            self.extractor, self._files(), job.text_field, address, job.workers, job.gpus, job.ocr
         )
         with closing(results):
             write_shards(self._chunks(results), folder, job.suffix)

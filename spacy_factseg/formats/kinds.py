@@ -1,50 +1,59 @@
-"""Tell a file's kind from its name or from its first bytes."""
+"""Tell a file's kind from its name."""
 
 import re
+from urllib.parse import unquote
 
-from ..errors import FactsegError
-from .charsets import decode_head
-
-DOCUMENTS = frozenset({"text", "pdf", "docx", "rtf", "html", "xml", "doc", "unsupported"})
+# Kinds with one decision a file.
+DOCUMENTS = frozenset(
+    {"text", "markdown", "pdf", "image", "docx", "odt", "doc", "rtf", "html", "mhtml", "xml"}
+    | {"outlook", "unsupported"}
+)
 COMPRESSIONS = frozenset({"gzip", "lzma", "bz2"})  # named as their modules are
 
 _BY_SUFFIX = {
     suffix: kind
     for kind, suffixes in {
         "text": "txt text",
+        "markdown": "md markdown",
         "pdf": "pdf",
-        "docx": "docx",
+        "image": "tif tiff png jpg jpeg jp2 webp bmp gif",
+        "docx": "docx docm dotx",
+        "odt": "odt ott fodt",
         "doc": "doc",  # courts' .doc downloads are often RTF or HTML
         "rtf": "rtf",
         "html": "html htm xhtml",
+        "mhtml": "mht mhtml",
         "xml": "xml",
         "json": "json",
         "jsonl": "jsonl ndjson",
         "csv": "csv tsv",
         "parquet": "parquet",
+        "workbook": "xlsx xlsm xlsb xls ods",
+        "mail": "eml",
+        "mbox": "mbox",
+        "outlook": "msg",
         "zip": "zip",
         "tar": "tar",
         "gzip": "gz tgz",
         "lzma": "xz txz",
         "bz2": "bz2 tbz2",
-        # These are likely to hold decisions, so skipping them would lose some in silence.
-        "unsupported": "docm odt wpd pages mht mhtml webarchive 7z rar zst",
+        # These may hold decisions that cannot be seen in their bytes, so they are never skipped.
+        "unsupported": "wpd wps sxw pages numbers epub djvu xps oxps heic avif webarchive warc pst"
+        " ost p7m gpg pgp 7z rar zst lz4 br z cab arrow feather avro orc sqlite mdb accdb",
     }.items()
     for suffix in suffixes.split()
 }
-_SIGNATURES = {
-    b"%PDF-": "pdf",
-    b"{\\rtf": "rtf",
-    b"\xd0\xcf\x11\xe0": "doc",
-    b"PAR1": "parquet",
-    b"\x1f\x8b": "gzip",
-    b"\xfd7zXZ": "lzma",
-    b"BZh91AY": "bz2",
-}
-_ABOUT_THE_FOLDER = re.compile(
-    r"(read[-_ ]?me|lisez[-_ ]?moi)\b.*|(licen[cs]e|copying|changelog|requirements|robots)(\..*)?",
+# Any other file is judged by its content.
+_NO_DECISION = re.compile(
+    r"(read[-_ ]?me|lisez[-_ ]?moi)\b.*|thumbs\.db|makefile|dockerfile|.*~"
+    r"|(licen[cs]e|copying|changelog|requirements|robots)(\.(txt|md|rst|html))?"
+    r"|.*\.(py|pyc|ipynb|r|js|css|map|sh|bat|ps1|exe|dll|so|whl|dtd|xsd|xslt?|cfg|ini|toml|ya?ml"
+    r"|lock|log|lnk|url|md5|sha\d*|p7s|ics|vcf|ico|svg|woff2?|ttf|otf|eot|mp[34]|wav|mov"
+    r"|bak|tmp|swp|partial|spacy|npy|pt|safetensors)",
     re.IGNORECASE,
 )
+_PAGE_ASSETS = re.compile(r"(.+)(?:_files|_fichiers|_archivos|_bestanden|-Dateien)")
+PAGE_SUFFIXES = (".html", ".htm")
 
 
 def split_name(name: str) -> tuple[str, str | None]:
@@ -65,38 +74,17 @@ def is_unrelated(name: str) -> bool:
     stem, kind = split_name(name)
     if kind in COMPRESSIONS:
         return is_unrelated(stem)
-    return kind is None or is_clutter(name) or bool(_ABOUT_THE_FOLDER.fullmatch(name))
+    return is_clutter(name) or bool(_NO_DECISION.fullmatch(name))
 
 
-def kind_by_signature(head: bytes) -> str | None:
-    if head.startswith(b"PK\x03\x04"):
-        return "docx" if re.search(rb"\[Content_Types\]\.xml|word/document", head) else "zip"
-    if head[257:262] == b"ustar":
-        return "tar"
-    return next((kind for mark, kind in _SIGNATURES.items() if head.startswith(mark)), None)
+def pages_served_by(folder: str) -> list[str]:
+    """Browsers save a page's frames and images in a folder named after it."""
+    match = _PAGE_ASSETS.fullmatch(folder)
+    return [match[1] + suffix for suffix in PAGE_SUFFIXES] if match else []
 
 
-def kind_of_text(text: str) -> str:
-    start = text[:2000].lstrip().lower()
-    if re.match(r"<[?!a-z]", start):
-        if re.search(r"<(!doctype html|html|body)\b", start):
-            return "html"
-        if start.startswith(("<?xml", "<texte_juri")):
-            return "xml"
-        if re.match(r"<(p|div|h\d|main|article|meta|head)\b", start):
-            return "html"
-    return "json" if re.match(r'(\[\s*)?\{\s*"', start) else "text"
-
-
-def kind_by_content(head: bytes, text_field: str) -> str:
-    """For standard input, and for a file that the user named whose extension says nothing."""
-    if kind := kind_by_signature(head):
-        return kind
-    try:
-        text = decode_head(head)[0]
-    except FactsegError as error:
-        raise FactsegError(f"not a format that factseg reads ({error})") from error
-    kind = kind_of_text(text)
-    cells = re.split(r"[,;\t|]", re.split(r"[\r\n]", text, maxsplit=1)[0].casefold())
-    is_header = text_field.casefold() in (cell.strip(' "') for cell in cells)
-    return "csv" if kind == "text" and is_header else kind
+def saved_frame(address: str) -> str | None:
+    """The path of a frame in such a folder. A page may lead to no other file."""
+    folder, _, name = unquote(address).removeprefix("./").partition("/")
+    is_plain = not re.search(r"[\\:]", folder + name) and "/" not in name and name.strip(".")
+    return f"{folder}/{name}" if is_plain and _PAGE_ASSETS.fullmatch(folder) else None

@@ -2,26 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from ..errors import FactsegError
 from .charsets import decode
 from .decision import Decision, Problem
-from .kinds import DOCUMENTS, kind_by_signature, kind_of_text
+from .documents import File, read_into
+from .kinds import saved_frame
 from .limits import check_bytes, check_characters
+from .readers.field_markup import without_markup
 from .readers.json_rows import parse_json, rows_of
-from .readers.rows import find_field, missing_field
+from .readers.rows import find_field, locate, missing_field
 
-_READER_MODULES = {
-    "text": "plain",
-    "pdf": "pdf",
-    "docx": "word",
-    "rtf": "rtf",
-    "html": "web_page",
-    "xml": "legifrance",
-}
+# Fields that hold offsets into the text as it is written.
+_OFFSET_FIELDS = ("facts", "sections", "zones")
 
 
 @dataclass(slots=True)
@@ -34,38 +29,32 @@ class Document:
     content: str | bytes
     size: int
     named: bool
+    ocr: bool = False
+    frames: dict[str, bytes] | None = None  # of a saved page in an archive
 
     def read(self) -> Iterator[Decision | Problem]:
         try:
             check_bytes(self.size)
             content = self.content
             data = content if isinstance(content, bytes) else Path(content).read_bytes()
-            if not data:
-                raise FactsegError("empty file")
-            module = import_module(f".readers.{_READER_MODULES[self._kind(data)]}", __package__)
             decision = Decision(self.stem, self.source, "")
-            module.read_into(decision, data)
+            read_into(decision, self.kind, File(data, self.ocr, self._frame))
             _check_text(decision.text)
         except Exception as error:  # each library fails in its own ways on a damaged file
             yield Problem.from_error(self.source, error, named=self.named)
         else:
             yield decision
 
-    def _kind(self, data: bytes) -> str:
-        if self.kind == "unsupported":
-            raise FactsegError("not a format that factseg reads: save it as DOCX, PDF or ZIP")
-        kind = kind_by_signature(data[:4096]) or self.kind
-        if kind == "doc":
-            if "EncryptedPackage".encode("utf-16-le") in data:
-                raise FactsegError("encrypted: save a copy without its password")
-            if kind_by_signature(data[:8]) or kind_of_text(decode(data)) != "html":
-                raise FactsegError("in Word's old .doc format: save it as DOCX")
-            return "html"
-        if kind == "zip" and self.kind == "docx":
-            return "docx"
-        if kind not in DOCUMENTS:
-            raise FactsegError(f"its content is {kind}, which its extension does not say")
-        return kind
+    def _frame(self, address: str) -> bytes | None:
+        if (relative := saved_frame(address)) is None:
+            return None
+        if isinstance(self.content, bytes):
+            return (self.frames or {}).get(relative)
+        path = Path(self.content).parent / relative
+        if not path.is_file():
+            return None
+        check_bytes(path.stat().st_size)
+        return path.read_bytes()
 
 
 @dataclass(slots=True)
@@ -98,22 +87,29 @@ class Row:
     def _decision(self, row: Any, id_ending: str) -> Decision:
         if not isinstance(row, dict):
             raise FactsegError("not an object with named fields")
-        text_key = find_field(row, self.text_field)
-        if text_key is None:
+        if (found := locate(row, self.text_field)) is None:
             raise missing_field(row, self.text_field)
-        text = row.pop(text_key)
+        holder, text_key = found
+        text = holder.pop(text_key)
         if isinstance(text, bytes):
             text = decode(text)
         if not isinstance(text, str | None):
             raise FactsegError(f"the field {text_key!r} holds {type(text).__name__}, not text")
-        _check_text(text or "")
-        id_key = find_field(row, "id")
-        if id_key is not None and type(row[id_key]) in (str, int) and row[id_key] != "":
-            identifier = str(row.pop(id_key))
-        else:
-            number = self.place.rpartition(" ")[2]
+        check_characters(len(text or ""))
+        has_offsets = any(isinstance(row.get(n), list | dict) and row[n] for n in _OFFSET_FIELDS)
+        text = without_markup(text or "", keep_offsets=has_offsets)
+        _check_text(text)
+        identifier = _pop_id(row) or _pop_id(holder)
+        if not identifier:
+            number = self.place.partition(" ")[2]
             identifier = f"{self.stem}:{number}{id_ending}" if number else self.stem
-        return Decision(identifier, self.source, text or "", row)
+        return Decision(identifier, self.source, text, row)
+
+
+def _pop_id(row: dict[str, Any]) -> str:
+    key = find_field(row, "id")
+    is_usable = key is not None and type(row[key]) in (str, int) and row[key] != ""
+    return str(row.pop(key)) if key is not None and is_usable else ""
 
 
 Piece = Document | Row | Decision | Problem

@@ -14,13 +14,15 @@ def read_decisions(
     *,
     text_field: str = "text",
     on_problem: Callable[[Problem], None] | None = None,
+    ocr: bool = False,
 ) -> Iterator[Decision]:
     """Yield the decisions under `paths`, lazily and always in the same order.
 
     `on_problem` is told of each file or row that fails and of each unrelated file (`skipped`),
-    and reading goes on. Without it, the first failure raises FactsegError.
+    and reading goes on. Without it, the first failure raises FactsegError. With `ocr`, scanned
+    pages are read by Tesseract and listed in the field `ocr_pages`.
     """
-    for piece in Unpacker(list_files(paths), text_field):
+    for piece in Unpacker(list_files(paths), text_field, ocr):
         for item in read_piece(piece):
             if isinstance(item, Decision):
                 yield item

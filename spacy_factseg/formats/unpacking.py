@@ -1,39 +1,51 @@
-"""Cut inputs into pieces: open archives and compressed files, and take tables row by row.
-
-Members of archives are read as streams. Nothing is ever written under a member's name.
-"""
+"""Cut inputs into pieces: open archives, mail and compressed files, and take tables row by row."""
 
 import io
-import shutil
 import sys
-import tarfile
-import tempfile
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
-from functools import partial
+from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path, PurePath
 from typing import IO, Any
 
 from ..errors import FactsegError
-from . import kinds, limits
+from . import kinds, limits, sniffing
+from .archives import Member, tar_members, zip_members
 from .charsets import HEAD_BYTES
-from .decision import Problem
+from .decision import Problem, Unrelated
 from .pieces import Document, Piece, Row
+from .readers import mail
 from .readers.csv_rows import read_csv
 from .readers.json_rows import read_json
 from .readers.parquet_rows import read_parquet
 from .readers.rows import RawRow
+from .readers.workbook_rows import read_workbook
+from .streams import Metered, random_access, read_whole
 from .walking import STDIN, UNRELATED, InputFile, printable_path
+
+# These are opened only where they are parsed. A .txt may turn out to be a table.
+_READ_LATER = kinds.DOCUMENTS - {"text"}
+_ARCHIVES: dict[str, Callable[[IO[bytes]], Iterator[Member]]] = {
+    "zip": zip_members,
+    "tar": tar_members,
+    "mail": mail.parts_of_message,
+    "mbox": mail.messages_of_mailbox,
+}
 
 
 class Unpacker:
     """Iterates over the pieces of some files, in order."""
 
-    def __init__(self, files: Iterable[InputFile | Problem], text_field: str) -> None:
+    def __init__(
+        self, files: Iterable[InputFile | Problem], text_field: str, ocr: bool = False
+    ) -> None:
+        if ocr:
+            from .readers.ocr import require_engine
+
+            require_engine()
         self._files = files
         self._text_field = text_field
+        self._ocr = ocr
         self._finished_bytes = 0
         self._tell: Callable[[], int] = int  # position in the file being read
         self._unpacked_bytes = 0
@@ -50,9 +62,9 @@ class Unpacker:
                 continue
             name = PurePath(file.source).name
             stem, kind = kinds.split_name(name)
-            if kind in kinds.DOCUMENTS:
+            if kind is not None and kind in _READ_LATER:
                 self._finished_bytes += file.size
-                yield Document(file.source, stem, kind, file.path, file.size, file.named)
+                yield Document(file.source, stem, kind, file.path, file.size, file.named, self._ocr)
                 continue
             try:
                 yield from self._open(file, name)
@@ -64,7 +76,7 @@ class Unpacker:
     def _open(self, file: InputFile, name: str) -> Iterator[Piece]:
         is_stdin = file.path == STDIN
         with nullcontext(sys.stdin.buffer) if is_stdin else Path(file.path).open("rb") as raw:
-            stream = _Metered(raw)
+            stream = Metered(raw)
             on_disk = not is_stdin and raw.seekable()
             self._tell = raw.tell if on_disk else lambda: stream.count
             yield from self._split(
@@ -73,7 +85,7 @@ class Unpacker:
 
     def _split(
         self,
-        raw: "_Metered",
+        raw: Metered,
         source: str,
         name: str,
         depth: int,
@@ -81,42 +93,61 @@ class Unpacker:
         seekable: IO[bytes] | None = None,
     ) -> Iterator[Piece]:
         stem, kind = kinds.split_name(name)
-        if kind in kinds.DOCUMENTS:
-            yield _document(raw, source, stem, kind, named)
+        if kind is not None and kind in _READ_LATER:
+            yield self._document(raw, source, stem, kind, named)
             return
-        stream = io.BufferedReader(raw, HEAD_BYTES)
+        stream: Any = io.BufferedReader(raw, HEAD_BYTES)
         head = stream.peek()
         if not head:
-            raise FactsegError("empty file")
-        signature = kinds.kind_by_signature(head[:512])
-        if kind in kinds.COMPRESSIONS and signature == "tar":  # browsers unpack, and keep the name
-            kind = "tar"
-        kind = kind or kinds.kind_by_content(head, self._text_field)
-        if kind in kinds.DOCUMENTS:
-            yield _document(stream, source, stem, kind, named)
-        elif kind in kinds.COMPRESSIONS or kind in ("zip", "tar"):
-            if depth >= limits.MAX_NESTING:
+            raise (FactsegError if kind else Unrelated)("empty file")
+        kind = self._kind(kind, head, named)
+        needs_seeking = kind in (*sniffing.CONTAINERS, "parquet", "workbook")
+        with random_access(stream, seekable) if needs_seeking else nullcontext(stream) as stream:
+            if kind in sniffing.CONTAINERS:
+                stream.seek(0)
+                kind = sniffing.kind_inside(kind, stream)
+            if needs_seeking:
+                stream.seek(0)
+            if kind in kinds.DOCUMENTS:
+                yield self._document(stream, source, stem, kind, named)
+            elif kind not in _ARCHIVES and kind not in kinds.COMPRESSIONS:
+                yield from self._rows(self._table(kind, stream, head), source, stem)
+            elif depth >= limits.MAX_NESTING:
                 raise FactsegError(f"archives are nested more than {limits.MAX_NESTING} deep")
-            if kind == "tar":
-                yield from self._members(_tar_members(stream), source, depth + 1)
-            elif kind == "zip":
-                with _random_access(stream, seekable) as file:
-                    yield from self._members(_zip_members(file), source, depth + 1)
+            elif kind in _ARCHIVES:
+                yield from self._members(_ARCHIVES[kind](stream), source, stem, depth + 1)
             else:
                 with import_module(kind).open(stream) as inner:
                     depth += kinds.split_name(stem)[1] != "tar"
-                    yield from self._split(_Metered(inner, self._spend), source, stem, depth, named)
-        elif kind == "parquet":
-            with _random_access(stream, seekable) as file:
-                yield from self._rows(read_parquet(file, self._text_field), source, stem)
-        elif kind == "csv":
-            yield from self._rows(read_csv(stream, head, self._text_field), source, stem)
-        else:
-            rows = read_json(stream, head, self._text_field, lines_expected=kind == "jsonl")
-            yield from self._rows(rows, source, stem)
+                    yield from self._split(Metered(inner, self._spend), source, stem, depth, named)
+
+    def _kind(self, by_name: str | None, head: bytes, named: bool) -> str:
+        signature = sniffing.kind_by_signature(head[:512])
+        if by_name in kinds.COMPRESSIONS and signature == "tar":
+            return "tar"  # browsers unpack, and keep the name
+        if by_name == "text" and signature is None:
+            return sniffing.kind_of_txt(head, self._text_field)
+        if by_name in (None, "workbook"):  # an .xls is often a CSV or a web page
+            kind = sniffing.kind_by_content(head, self._text_field, named=named or bool(by_name))
+            if by_name and kind not in (*sniffing.CONTAINERS, "csv"):
+                raise FactsegError("not a true workbook: open it and save it as XLSX")
+            return kind
+        return by_name or ""
+
+    def _document(self, stream: Any, source: str, stem: str, kind: str, named: bool) -> Document:
+        data = read_whole(stream)
+        return Document(source, stem, kind, data, len(data), named, self._ocr)
+
+    def _table(self, kind: str, stream: IO[bytes], head: bytes) -> Iterator[RawRow]:
+        if kind == "parquet":
+            return read_parquet(stream, self._text_field)
+        if kind == "workbook":
+            return read_workbook(stream, self._text_field)
+        if kind == "csv":
+            return read_csv(stream, head, self._text_field)
+        return read_json(stream, head, self._text_field, lines_expected=kind == "jsonl")
 
     def _rows(self, rows: Iterator[RawRow], source: str, stem: str) -> Iterator[Piece]:
-        row = None
         for row in rows:
             if isinstance(row.value, FactsegError):
                 yield Problem(source, f"{row.place}: {row.value}")
@@ -124,129 +155,40 @@ class Unpacker:
                 yield Row(
                     source, stem, row.place, row.value, self._text_field, row.size, row.parsed
                 )
-        if row is None:
-            raise FactsegError("empty: it has no rows")
 
-    def _members(self, members: Iterator["_Member"], archive: str, depth: int) -> Iterator[Piece]:
-        path = None
-        for path, open_member in members:
-            parts = [p for p in printable_path(path).replace("\\", "/").split("/") if p.strip(".")]
+    def _members(
+        self, members: Iterator[Member], archive: str, stem: str, depth: int
+    ) -> Iterator[Piece]:
+        member = None
+        for member in members:
+            path = printable_path(member.path).replace("\\", "/")
+            parts = [part for part in path.split("/") if part.strip(".")]
             source = "/".join([archive, *parts])
-            if not parts or any(map(kinds.is_clutter, parts)) or kinds.is_unrelated(parts[-1]):
+            if member.is_body:
+                source, parts = archive, [stem + PurePath(path).suffix]
+            elif not parts or any(map(kinds.is_clutter, parts)) or kinds.is_unrelated(parts[-1]):
+                member = member._replace(open=None)
+            if member.open is None:
                 yield Problem(source, UNRELATED, skipped=True)
                 continue
             try:
-                with open_member() as member:
-                    stream = _Metered(member, self._spend)
-                    yield from self._split(stream, source, parts[-1], depth, named=False)
+                frames = {}
+                for address, open_frame in member.frames.items():
+                    with open_frame() as frame:
+                        frames[address] = read_whole(Metered(frame, self._spend))
+                with member.open() as stream:
+                    metered = Metered(stream, self._spend)
+                    for piece in self._split(metered, source, parts[-1], depth, named=False):
+                        if frames and isinstance(piece, Document):
+                            piece.frames = frames
+                        yield piece
             except limits.ExpansionError:
                 raise
             except Exception as error:
                 yield Problem.from_error(source, error, named=False)
-        if path is None:
-            raise FactsegError("empty: the archive has no files")
+        if member is None:
+            raise FactsegError("empty: it holds no files")
 
     def _spend(self, count: int) -> None:
         self._unpacked_bytes += count
         limits.check_expansion(self._tell(), self._unpacked_bytes)
-
-
-class _Metered(io.RawIOBase):
-    """Counts what is read from a stream, and leaves it open."""
-
-    def __init__(self, stream: IO[bytes], on_read: Callable[[int], object] = int) -> None:
-        self._stream = stream
-        self._on_read = on_read
-        self._error: Exception | None = None
-        self.count = 0
-
-    def readable(self) -> bool:
-        return True
-
-    def read(self, size: int = -1) -> bytes:
-        """As many bytes as asked, or those before a damaged place, which the next call reports."""
-        parts, missing = [], size
-        while missing > 0 and self._error is None:
-            try:
-                part = self._stream.read1(min(missing, 1 << 16))  # type: ignore[attr-defined]
-                self.count += len(part)
-                self._on_read(len(part))
-            except Exception as error:
-                self._error = error
-                break
-            if not part:
-                break
-            parts.append(part)
-            missing -= len(part)
-        if self._error and not parts:
-            raise self._error
-        return b"".join(parts)
-
-    def readinto(self, buffer: Any) -> int:
-        data = self.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
-
-
-_Member = tuple[str, Callable[[], IO[bytes]]]
-
-
-def _document(stream: Any, source: str, stem: str, kind: str, named: bool) -> Document:
-    data = bytearray()
-    while part := stream.read(HEAD_BYTES):
-        data += part
-        limits.check_bytes(len(data))
-    return Document(source, stem, kind, bytes(data), len(data), named)
-
-
-@contextmanager
-def _random_access(stream: IO[bytes], seekable: IO[bytes] | None) -> Iterator[IO[bytes]]:
-    if seekable is not None:
-        yield seekable
-        return
-    with tempfile.TemporaryFile() as copy:
-        shutil.copyfileobj(stream, copy)
-        yield copy
-
-
-def _zip_members(file: IO[bytes]) -> Iterator[_Member]:
-    def open_member(member: zipfile.ZipInfo) -> IO[bytes]:
-        if member.flag_bits & 1:
-            raise FactsegError("encrypted: unpack the archive with its password first")
-        return archive.open(member)
-
-    size = file.seek(0, io.SEEK_END)
-    with zipfile.ZipFile(file) as archive:
-        limits.check_expansion(size, sum(member.file_size for member in archive.infolist()))
-        for member in archive.infolist():
-            is_link = member.external_attr >> 28 == 0o12
-            if not member.is_dir():
-                yield member.filename, _refuse_link if is_link else partial(open_member, member)
-
-
-def _tar_members(stream: IO[bytes]) -> Iterator[_Member]:
-    with tarfile.open(fileobj=stream, mode="r|", tarinfo=_StrictHeader) as archive:
-        while member := archive.next():
-            archive.members.clear()  # type: ignore[attr-defined]  # else it keeps them all
-            if not member.isdir():
-                opener: Any = partial(archive.extractfile, member)
-                yield member.name, opener if member.isfile() else _refuse_link
-    while stream.read(HEAD_BYTES):  # the checksum of a compressed archive comes last
-        pass
-
-
-class _StrictHeader(tarfile.TarInfo):
-    """tarfile takes a cut or damaged header for the end of the archive."""
-
-    @classmethod
-    def frombuf(cls, buf: Any, encoding: str, errors: str) -> Any:
-        try:
-            return super().frombuf(buf, encoding, errors)
-        except tarfile.HeaderError as error:
-            if buf != bytes(tarfile.BLOCKSIZE):
-                raise FactsegError(f"broken archive ({error})") from error
-            raise
-
-
-def _refuse_link() -> IO[bytes]:
-    raise FactsegError("a link inside an archive, which is never followed")

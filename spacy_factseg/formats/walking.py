@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from .decision import Problem
-from .kinds import is_clutter, is_unrelated
+from .kinds import is_clutter, is_unrelated, pages_served_by
 
 STDIN = "-"
 UNRELATED = "not a decision, judging by its name"
@@ -48,7 +48,7 @@ def list_files(paths: StrPath | Iterable[StrPath]) -> Iterator[InputFile | Probl
         if is_folder:
             for name in names:
                 child = os.path.join(path, name)
-                if is_clutter(name) or _holds_page_assets(child):
+                if is_clutter(name) or any(map(os.path.isfile, pages_served_by(child))):
                     yield Problem(printable_path(child), UNRELATED, skipped=True)
                 else:
                     yield from visit(child, os.path.join(absolute, name), named=False)
@@ -75,11 +75,3 @@ def printable_path(path: str) -> str:
 
 def _identity(status: os.stat_result) -> tuple[int, int]:
     return status.st_dev, status.st_ino
-
-
-def _holds_page_assets(path: str) -> bool:
-    """Browsers save a page's frames and images in a folder beside it."""
-    page, _, ending = path.rpartition("_")
-    return ending in ("files", "fichiers") and any(
-        os.path.isfile(page + suffix) for suffix in (".html", ".htm")
-    )

@@ -1,4 +1,4 @@
 """One module a format.
 
-A format with one decision a file has `read_into(decision, data)`. A table yields `RawRow`s.
+A format with one decision a file has `read_into(decision, file)`. A table yields `RawRow`s.
 """

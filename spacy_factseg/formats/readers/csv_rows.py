@@ -10,15 +10,22 @@ from typing import IO, Any
 from ...errors import FactsegError
 from ..charsets import decode_head, open_text
 from ..limits import MAX_FILE_BYTES
-from .rows import RawRow, bounded_lines, check_characters_are_valid, find_field, missing_field
+from .rows import (
+    MAX_TITLE_ROWS,
+    RawRow,
+    bounded_lines,
+    check_characters_are_valid,
+    column_names,
+    find_field,
+    missing_field,
+)
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
-_MAX_TITLE_ROWS = 20
 
 
 def read_csv(stream: IO[bytes], head: bytes, text_field: str) -> Iterator[RawRow]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
+    _allow_long_cells()
     start, encoding = decode_head(head)
     title_lines, dialect = _find_header(start, text_field)
     lines = islice(bounded_lines(open_text(stream, encoding)), title_lines, None)
@@ -26,12 +33,7 @@ def read_csv(stream: IO[bytes], head: bytes, text_field: str) -> Iterator[RawRow
     number = title_lines + 1
     try:
         header = [name.strip() for name in next(reader)]
-        if header.count(find_field(header, text_field) or "") > 1:
-            raise FactsegError(f"two columns are named {text_field!r}")
-        names = [
-            name if name and name not in header[:index] else f"{name or 'column'}_{index + 1}"
-            for index, name in enumerate(header)
-        ]
+        names = column_names(header, text_field)
         number = title_lines + reader.line_num + 1
         for cells in reader:
             content = "".join(cells)
@@ -49,6 +51,28 @@ def read_csv(stream: IO[bytes], head: bytes, text_field: str) -> Iterator[RawRow
         ) from error
 
 
+def is_table(start: str, text_field: str, *, least_columns: int) -> bool:
+    """Whether a text opens with a header that names the text field, or has rows of long texts."""
+    _allow_long_cells()
+    first = re.split(r"[\r\n]", start[:2000], maxsplit=1)[0]
+    separator = max(_SEPARATORS, key=first.count)
+    header = [name.strip(' "') for name in first.split(separator)]
+    if len(header) >= least_columns and find_field(header, text_field):
+        return True
+    if len(header) < 2 or not all(len(name) < 40 for name in header):
+        return False
+    reader = csv.reader(io.StringIO(start, newline=""), delimiter=separator)
+    rows = list(filter(any, islice(reader, 1, 6)))
+    return bool(rows) and all(
+        len(row) == len(header) and any(len(cell) > 500 or "\n" in cell for cell in row)
+        for row in rows
+    )
+
+
+def _allow_long_cells() -> None:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
+
+
 def _row(header: list[str], names: list[str], cells: list[str]) -> dict[str, str]:
     if any(header[len(cells) :]) or "".join(cells[len(header) :]).strip():
         raise FactsegError(
@@ -61,7 +85,7 @@ def _row(header: list[str], names: list[str], cells: list[str]) -> dict[str, str
 
 def _find_header(start: str, text_field: str) -> tuple[int, dict[str, Any]]:
     """The first line that names the text field, and the separator that makes it do so."""
-    lines = list(islice(io.StringIO(start, newline=""), _MAX_TITLE_ROWS))
+    lines = list(islice(io.StringIO(start, newline=""), MAX_TITLE_ROWS))
     widest: list[str] = []
     for index, line in enumerate(lines):
         readings = {

@@ -7,12 +7,12 @@ from typing import IO, Any
 from ...errors import FactsegError
 from ..charsets import decode, decode_head, open_text
 from ..decision import Unrelated
-from ..limits import MAX_FILE_BYTES, check_bytes
-from .rows import RawRow, bounded_lines, check_characters_are_valid, find_field, missing_field
+from ..sniffing import has_prose
+from ..streams import read_whole
+from .rows import RawRow, bounded_lines, check_characters_are_valid, locate, missing_field
 
 _OBJECT_A_LINE = re.compile(r"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{")
 _ONE_VALUE = re.compile(r"\s*(\[\s*\{|\{[ \t]*[\r\n])")
-_PROSE = re.compile(r'"[^"]{500}')
 
 
 def read_json(
@@ -22,35 +22,40 @@ def read_json(
     start, encoding = decode_head(head)
     if _OBJECT_A_LINE.match(start) or (lines_expected and not _ONE_VALUE.match(start)):
         _check_first_lines(start, text_field)
+        is_blank = True
         for number, line in enumerate(bounded_lines(open_text(stream, encoding)), 1):
             if not line.isspace():
+                is_blank = False
                 # Files joined with `cat` keep their byte-order marks.
                 yield RawRow(f"line {number}", line.lstrip("\ufeff"), len(line), parsed=False)
+        if is_blank:
+            raise FactsegError("empty: it has no rows")
         return
-    data = bytearray()
-    while part := stream.read(MAX_FILE_BYTES // 100):
-        data += part
-        check_bytes(len(data))
-    text = decode(bytes(data))
+    text = decode(read_whole(stream))
     value = parse_json(text)
     rows = rows_of(value, text_field)
-    if rows and not any(isinstance(row, dict) and find_field(row, text_field) for row in rows):
+    if rows and not any(locate(row, text_field) for row in rows):
         error = missing_field(rows[0] if isinstance(rows[0], dict) else [], text_field)
-        raise error if rows[0] is not value or _PROSE.search(text) else Unrelated(str(error))
+        may_be_decision = rows[0] is not value or has_prose(str(value))
+        raise error if may_be_decision else Unrelated(str(error))
     for number, row in enumerate(rows, 1):
         yield RawRow("" if row is value else f"item {number}", row, len(text) // len(rows))
 
 
 def _check_first_lines(start: str, text_field: str) -> None:
     """A wrong field name is one problem, not one for each of a million lines."""
-    if f'"{text_field.casefold()}"' in start.casefold():
-        return
-    try:
-        rows = [row for line in start.split("\n")[:-1] for row in rows_of(parse_json(line), "")]
-    except FactsegError:
-        return
-    if rows and all(isinstance(row, dict) and not find_field(row, text_field) for row in rows):
-        raise missing_field(rows[0], text_field)
+    first = None
+    for line in filter(str.strip, start.split("\n")[:-1]):
+        try:
+            rows = rows_of(parse_json(line), text_field)
+        except FactsegError:
+            return
+        for row in rows:
+            if not isinstance(row, dict) or locate(row, text_field):
+                return
+            first = first or row
+    if first:
+        raise missing_field(first, text_field)
 
 
 def parse_json(text: str) -> Any:
@@ -65,7 +70,16 @@ def parse_json(text: str) -> Any:
 
 
 def rows_of(value: Any, text_field: str) -> list[Any]:
+    """A list's items, a page's results, the list that the field's path leads through, or itself."""
     if isinstance(value, list):
         return value
-    is_page = isinstance(value, dict) and isinstance(value.get("results"), list)
-    return value["results"] if is_page and not find_field(value, text_field) else [value]
+    if not isinstance(value, dict) or locate(value, text_field):
+        return [value]
+    names = text_field.split(".")
+    for count in range(1, len(names)):
+        found = locate(value, ".".join(names[:count]))
+        if found and isinstance(items := found[0][found[1]], list):
+            for name in reversed(names[:count]):  # so that the same path leads to each text
+                items = [{name: item} for item in items]
+            return items
+    return value["results"] if isinstance(value.get("results"), list) else [value]

@@ -3,8 +3,10 @@
 import re
 from typing import Any
 
+import lxml.html
 from lxml import etree
 
+from ...errors import FactsegError
 from ..limits import check_characters
 
 _PARAGRAPHS = frozenset(
@@ -16,6 +18,39 @@ _LINES = frozenset(
 )
 _SPACES = re.compile(r"[ \t\r\n\f]+")  # not the no-break space
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*(pre|break-spaces)", re.IGNORECASE)
+
+
+def parse_html(markup: str) -> Any:
+    parser = lxml.html.HTMLParser(
+        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True
+    )
+    # Browsers show what follows these tags; libxml2 drops it.
+    page = etree.fromstring(re.sub(r"(?i)</(body|html)\s*>", "", markup).encode(), parser)
+    if fatal := parser.error_log.filter_from_fatals():
+        raise FactsegError(f"broken page, or nested too deeply ({fatal[0].message.strip()})")
+    return page
+
+
+def parse_xml(data: bytes, encoding: str | None = None) -> Any:
+    parser = etree.XMLParser(
+        encoding=encoding,
+        resolve_entities=False,
+        no_network=True,
+        huge_tree=True,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        raise FactsegError(f"not valid XML ({error.msg})") from error
+    if (declarations := root.getroottree().docinfo.internalDTD) is not None:
+        if declarations.entities():
+            raise FactsegError("it declares XML entities, which are never expanded")
+        if (entity := next(root.iter(etree.Entity), None)) is not None:
+            raise FactsegError(f"it uses the XML entity {entity.text}, which is never expanded")
+    return root
 
 
 def render(root: Any, *, keep_line_ends: bool = False) -> str:
@@ -60,7 +95,7 @@ def render(root: Any, *, keep_line_ends: bool = False) -> str:
                 marker = ""
             if element is not root:
                 add(element.tail)
-    return "".join(parts).strip()
+    return "".join(parts).replace("\xad", "").strip()  # soft hyphens are not shown
 
 
 def _list_marker(item: Any, counters: dict[Any, int]) -> str:

@@ -1,13 +1,14 @@
 """Lines on pages, and how they join into paragraphs."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from .hyphens import Hyphens
+
 PARAGRAPH_NUMBER = re.compile(r"(\[\d{1,4}\.?\]|\d{1,3}[.)°]/?|[-–•])\s")
 _CLOSED = re.compile(r"[.:;!?…»](\[?\d{1,3}\]?)?$")
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 
 
 @dataclass(eq=False, slots=True)
@@ -43,18 +44,21 @@ class Page:
     lines: list[Line]  # in reading order
     bottom: float
     top: float
-    image_share: float
+    may_be_scan: bool = False
 
     @property
     def length(self) -> int:
-        return sum(len(line.text) for line in self.lines)
+        return sum([len(line.text) for line in self.lines])
 
 
 def body_size(pages: list[Page]) -> float:
-    sizes: Counter[float] = Counter()
+    exact: dict[float, int] = defaultdict(int)
     for page in pages:
         for line in page.lines:
-            sizes[round(line.size, 1)] += len(line.text)
+            exact[line.size] += len(line.text)
+    sizes: dict[float, int] = defaultdict(int)
+    for size, length in exact.items():
+        sizes[round(size, 1)] += length
     return max(sizes, key=sizes.__getitem__, default=0.0)
 
 
@@ -66,18 +70,17 @@ def line_spacing(pages: list[Page]) -> float:
         for above, below in pairwise(page.lines)
         if above.y > below.y and below.text[:1].islower()
     )
-    return max(steps, key=steps.__getitem__, default=1.2 * body_size(pages))
+    return max(steps, key=steps.__getitem__) if steps else 1.2 * body_size(pages)
 
 
-def join_lines(pages: list[Page]) -> tuple[str, list[int]]:
+def join_lines(pages: list[Page], spacing: float) -> tuple[str, list[int]]:
     """The text, one paragraph a line, and the offset at which each page begins."""
     lines = [line for page in pages for line in page.lines]
     if not lines:
         return "", []
-    spacing = line_spacing(pages)
     left = min(line.left for line in lines)
     right = sorted(line.right for line in lines)[len(lines) * 19 // 20]
-    words = set(re.findall(r"\w+", " ".join(line.text for line in lines).lower()))
+    hyphens = Hyphens([line.text for line in lines])
     parts: list[str] = []
     starts, length, above = [], 0, None
     for page in pages:
@@ -89,32 +92,35 @@ def join_lines(pages: list[Page]) -> tuple[str, list[int]]:
                     joint = "\n\n"
                 elif not _wraps(above, line, left, right):
                     joint = "\n\n" if opens_page else "\n"
-                elif broken := re.search(r"(\w+)-$", above.text[-40:]):
-                    # The hyphen is the word's own, unless the word is also found without it.
+                elif _ends_in_hyphen(above):
                     joint = ""
-                    if (broken[1] + re.split(r"\W", line.text)[0]).lower() in words:
+                    if hyphens.cuts_a_word(above.text, line.text):
                         parts[-1], length = parts[-1][:-1], length - 1
                 else:
                     joint = " "
                 parts.append(joint)
                 length += len(joint)
                 start = length if opens_page else start
-            parts.append(line.text.translate(_LIGATURES))
+            parts.append(line.text)
             length += len(parts[-1])
             above = line
         starts.append(start)
     return "".join(parts), starts
 
 
+def _ends_in_hyphen(line: Line) -> bool:
+    return line.text[-1:] == "-" and line.text[-2:-1].isalnum()
+
+
 def _wraps(above: Line, below: Line, left: float, right: float) -> bool:
     """Whether `below` goes on with the paragraph of `above`."""
     if abs(above.size - below.size) > 0.15 * above.size:
         return False
-    closed = bool(_CLOSED.search(above.text[-8:]))
-    if PARAGRAPH_NUMBER.match(below.text) and (closed or below.text[0] == "["):
+    closed = not above.text[-1].isalpha() and bool(_CLOSED.search(above.text[-8:]))
+    if (closed or below.text[0] == "[") and PARAGRAPH_NUMBER.match(below.text):
         return False
     filled = (above.right - above.left) / max(1.0, right - left)
-    if below.text[0].islower() and not closed and filled > 0.4:
+    if below.text[0].islower() and not closed and (filled > 0.4 or _ends_in_hyphen(above)):
         return True
     if below.text.isupper() and len(below.text) > 4 and closed:
         return False

@@ -2,7 +2,8 @@
 
 from ..charsets import decode
 from ..decision import Decision
+from ..documents import File
 
 
-def read_into(decision: Decision, data: bytes) -> None:
-    decision.text = decode(data)
+def read_into(decision: Decision, file: File) -> None:
+    decision.text = decode(file.data)

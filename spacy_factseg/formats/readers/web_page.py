@@ -1,15 +1,17 @@
 """Saved web pages: the decision without the site around it."""
 
 import re
+from itertools import islice
 from typing import Any
 
-import lxml.html
 from lxml import etree
 
 from ...errors import FactsegError
 from ..charsets import decode
 from ..decision import Decision
-from .markup import render
+from ..documents import File
+from ..sniffing import has_prose, kind_by_signature
+from .markup import parse_html, render
 
 # courdecassation.fr puts headings of its own between these blocks of the court's text.
 _JUDILIBRE_ZONES = etree.XPath("//*[contains(@class, 'decision-accordeon--contenu')]")
@@ -17,7 +19,7 @@ _MAIN_PARTS = etree.XPath(
     "//main | //article | //*[@role='main' or @id='originalDocument']"
     " | //*[contains(@class, 'decision-element--texte-decision')]"
 )
-_NEVER_TEXT = ("head", "script", "style", "template", "noscript", "svg", "iframe", "select", "del")
+_NEVER_TEXT = ("head", "script", "style", "template", "noscript", "svg", "select", "del")
 _FURNITURE_TAGS = frozenset(["nav", "aside", "footer", "dialog", "button", "label", "textarea"])
 _FURNITURE_ROLES = re.compile(
     "navigation|banner|contentinfo|complementary|search|dialog|menu|doc-(foot|end)note|doc-noteref"
@@ -30,27 +32,48 @@ _FURNITURE_NAMES = re.compile(
 )
 _NOTE_CALL = re.compile(r"#(_ftn|_edn|sdfootnote|fn)\d")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+# Publishers put the court's text, and nothing else, in these.
+_COURT_TEXT = etree.XPath("//*[@id='originalDocument' or contains(@class, 'documentcontent')]")
+_SENTENCE_CHARACTERS = 60
+_MAX_FRAMES = 50
 
 
-def read_into(decision: Decision, data: bytes) -> None:
-    parser = lxml.html.HTMLParser(
-        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True
-    )
-    # Browsers show what follows these tags; libxml2 drops it.
-    markup = re.sub(r"(?i)</(body|html)\s*>", "", decode(data))
-    page = etree.fromstring(markup.encode(), parser)
-    if fatal := parser.error_log.filter_from_fatals():
-        raise FactsegError(f"broken page, or nested too deeply ({fatal[0].message.strip()})")
+def read_into(decision: Decision, file: File) -> None:
+    decision.text, frames = _read_page(decode(file.data))
+    missing = []
+    # Some sites show the decision in a frame, inside a page that has little else.
+    for address in islice(frames, _MAX_FRAMES):
+        data = file.frame(address)
+        if not data or kind_by_signature(data):
+            missing.append(address)
+            continue
+        text, inner = _read_page(decode(data))
+        decision.text = max(decision.text, text, key=len)
+        folder = address.rpartition("/")[0]
+        frames += [
+            a if ":" in a or not folder else f"{folder}/{a.removeprefix('./')}" for a in inner
+        ]
+    if missing and not has_prose(decision.text):
+        raise FactsegError(
+            f"its content is in a frame that cannot be read with it ({missing[0][:200]}): "
+            "save the frame itself, or the complete page"
+        )
+
+
+def _read_page(markup: str) -> tuple[str, list[str]]:
+    """Its text, and the addresses of its frames."""
+    page = parse_html(markup)
     if page is None:
-        return
+        return "", []
     etree.strip_elements(page, *_NEVER_TEXT, with_tail=False)
+    frames = [frame.get("src", "") for frame in page.iter("iframe", "frame", "embed")]
+    etree.strip_elements(page, "iframe", "noframes", with_tail=False)
     if zones := _JUDILIBRE_ZONES(page):
-        decision.text = "\n\n".join(render(zone) for zone in zones)
-        return
+        return "\n\n".join(render(zone) for zone in zones), []
     _drop_furniture(page)
     lengths = _text_lengths(page)
     main_parts = [part for part in _MAIN_PARTS(page) if _is_whole(part, lengths, page)]
-    decision.text = render(main_parts[-1] if main_parts else page)
+    return render(main_parts[-1] if main_parts else page), list(filter(None, frames))
 
 
 def _is_whole(part: Any, lengths: dict[Any, int], page: Any) -> bool:
@@ -64,11 +87,31 @@ def _drop_furniture(page: Any) -> None:
     lengths = _text_lengths(page)
     # Whatever its name, what holds most of the prose holds the decision.
     prose = _text_lengths(page, outside_links=True)
+    link_lists = set()
     for element, length in lengths.items():
         if prose[element] * 2 <= prose[page] and element is not page:
-            is_link_list = element.tag in ("ul", "div", "td") and prose[element] * 5 < length
-            if _is_furniture(element) or (is_link_list and len(element.findall(".//a")) >= 3):
+            if _is_furniture(element):
                 element.clear(keep_tail=True)
+            elif element.tag in ("ul", "div", "td") and prose[element] * 5 < length:
+                link_lists.add(element)
+    for element in _outside_the_text(page, link_lists) if link_lists else ():
+        if len(element.findall(".//a")) >= 3:
+            element.clear(keep_tail=True)
+
+
+def _outside_the_text(page: Any, link_lists: set[Any]) -> list[Any]:
+    """Links between a decision's sentences are its citations. Those around it are menus."""
+    link_lists = link_lists.difference(*(part.iter() for part in _COURT_TEXT(page)))
+    before: list[Any] | None = None
+    since_sentence = []
+    for event, element in etree.iterwalk(page, events=("start", "end")):
+        if event == "start" and element in link_lists:
+            since_sentence.append(element)
+        text = element.tail if event == "end" else element.text if element.tag != "a" else ""
+        if len((text or "").strip()) >= _SENTENCE_CHARACTERS:
+            before = since_sentence if before is None else before
+            since_sentence = []
+    return (before or []) + since_sentence
 
 
 def _is_furniture(element: Any) -> bool:
