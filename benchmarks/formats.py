@@ -1,34 +1,45 @@
 """Time each reader and writer on 10 and 10,000 decisions, beside the pipeline. Linux only.
 
-    python benchmarks/formats.py [--documents 10000]
+    python benchmarks/formats.py [--documents 10000] [--ocr]
 
 Each measure is CPU time in a forked process, after the format's library has been imported.
 Tables are also run at ten times the size, to show that their memory stays flat.
+With LibreOffice and ../shared, DOCX and PDF are also timed on real decisions that it saves.
+`--ocr` counts how many of those end their facts in the same place once scanned.
 """
 
 import argparse
 import gzip
+import html
 import json
+import lzma
 import os
 import resource
+import shutil
+import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+import pypdfium2
 from forking import in_fork
 
 from spacy_factseg.formats import Decision, read_decisions
+from spacy_factseg.formats.records import to_record
 from spacy_factseg.formats.writers import SUFFIXES, writer_for
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
 from tests.formats import sample_files as files  # noqa: E402
+from tests.formats.scans import ends_alike  # noqa: E402
 
 TEXT = "\n\n".join(files.HEADER + files.FACTS * 2 + files.REST * 2)  # about 360 words
 FILES = ("txt", "pdf", "docx", "rtf", "html", "xml", "json")
 TABLES = {"jsonl": files.as_jsonl, "csv": files.as_csv, "parquet": files.as_parquet}
 BATCH = 200
+BENCH = HERE.parents[1] / "shared" / "bench"
+REAL_SETS = ("appeal", "first-instance", "cassation", "canada")
 
 annotated = []  # filled before forking
 
@@ -87,10 +98,79 @@ def time_pipeline():
     return measure(lambda: list(nlp.pipe(texts * 5)), lambda: None, 5 * BATCH)["ms_each"]
 
 
+def bare_pdfium(folder):
+    for path in folder.iterdir():
+        with pypdfium2.PdfDocument(path) as document:
+            for page in document:
+                page.get_textpage().get_text_range()
+
+
+def fastest(work):
+    """Of five runs, since a sample is small."""
+    return min(measure(work, lambda: None, 1)["ms_each"] for _ in range(5))
+
+
+def pdf_over_bare(folder):
+    reading = fastest(lambda: list(read_decisions(folder)))
+    return round(reading / fastest(lambda: bare_pdfium(folder)), 2)
+
+
+def save_real_decisions(scratch):
+    """Five of each test set, spread over it, as DOCX and PDF."""
+    texts = []
+    for name in REAL_SETS:
+        rows = lzma.decompress((BENCH / f"{name}.jsonl.xz").read_bytes()).splitlines()
+        texts += [json.loads(row)["text"] for row in rows[:: len(rows) // 5][:5]]
+    (scratch / "html").mkdir()
+    for number, text in enumerate(texts):
+        body = "".join(f"<p>{html.escape(line)}</p>" for line in files.paragraphs(text))
+        (scratch / "html" / f"{number:02}.html").write_text(
+            f'<meta charset="utf-8">{body}', "utf-8"
+        )
+    for source, suffix, name in (("html", "docx", "MS Word 2007 XML"), ("docx", "pdf", "")):
+        command = ["soffice", "--headless", "--convert-to", f"{suffix}:{name}".rstrip(":")]
+        command += ["--outdir", scratch / suffix, *(scratch / source).iterdir()]
+        subprocess.run(command, check=True, capture_output=True)
+    return texts
+
+
+def time_real_decisions(scratch, with_ocr):
+    import spacy
+
+    texts, nlp = save_real_decisions(scratch), spacy.load("fr_factseg")
+    docx = fastest(lambda: list(read_decisions(scratch / "docx")))
+    results = {
+        "decisions": len(texts),
+        "words_each": sum(len(text.split()) for text in texts) // len(texts),
+        "docx_over_pipeline": round(docx / fastest(lambda: list(nlp.pipe(texts))), 2),
+        "pdf_over_bare_pypdfium2": pdf_over_bare(scratch / "pdf"),
+    }
+    if with_ocr:
+        alike, pages, seconds = 0, 0, 0.0
+        for number, (text, path) in enumerate(
+            zip(texts, sorted(scratch.glob("pdf/*")), strict=True)
+        ):
+            degrees = (number % 5 - 2) / 2 or 0.3
+            path.write_bytes(files.as_scan(files.scanned(path.read_bytes(), degrees)))
+            start = time.perf_counter()
+            (decision,) = read_decisions(path, ocr=True)
+            seconds += time.perf_counter() - start
+            pages += len(decision.page_starts)
+            alike += ends_alike(nlp(text), to_record(decision, nlp(decision.text)))
+        results["ocr"] = {
+            "same_end": alike,
+            "pages": pages,
+            "seconds_each": round(seconds / pages, 1),
+        }
+    return results
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--documents", type=int, default=10_000)
-    large = parser.parse_args().documents
+    parser.add_argument("--ocr", action="store_true")
+    options = parser.parse_args()
+    large = options.documents
     results = {"words_each": len(TEXT.split()), "readers": {}, "writers": {}}
 
     def sizes(suffix):
@@ -104,6 +184,11 @@ def main():
             results["readers"][suffix] = {
                 n: in_fork(time_reader, folders[n], folders[1], n) for n in sizes(suffix)
             }
+        sample = Path(scratch, "pdf-sample")
+        in_fork(save_inputs, sample, "pdf", 100)
+        results["pdf_over_bare_pypdfium2"] = in_fork(pdf_over_bare, sample)
+        if BENCH.is_dir() and shutil.which("soffice"):
+            results["real"] = in_fork(time_real_decisions, Path(scratch), options.ocr)
         results["pipeline_ms_each"] = time_pipeline()
         for suffix in SUFFIXES:
             results["writers"][suffix.lstrip(".")] = {
@@ -114,6 +199,7 @@ def main():
             ratio = round(by_size[large]["ms_each"] / results["pipeline_ms_each"], 2)
             by_size["time_over_pipeline"] = ratio
             print(kind, suffix, by_size)
+    print("PDF over bare pypdfium2", results["pdf_over_bare_pypdfium2"], results.get("real", ""))
     (HERE / "results" / "formats.json").write_text(json.dumps(results, indent=1) + "\n")
 
 

@@ -1,6 +1,24 @@
+import os
+import shutil
+
 import pytest
+from hypothesis import HealthCheck, settings
 
 from spacy_factseg.formats import read_decisions
+
+reuses_fixtures = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The path of a program. Without it the test is skipped, except in CI."""
+
+    def find(name):
+        if not (path := shutil.which(name)):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {name}")
+        return path
+
+    return find
 
 
 @pytest.fixture
@@ -18,8 +36,8 @@ def read(tmp_path):
 
 @pytest.fixture
 def text_of(read):
-    def only_text(name, data):
-        decisions, problems = read(name, data)
+    def only_text(name, data, **options):
+        decisions, problems = read(name, data, **options)
         assert not problems
         (decision,) = decisions
         return decision.text
@@ -29,8 +47,8 @@ def text_of(read):
 
 @pytest.fixture
 def cause_of(read):
-    def only_cause(name, data):
-        decisions, (problem,) = read(name, data)
+    def only_cause(name, data, **options):
+        decisions, (problem,) = read(name, data, **options)
         assert not decisions and not problem.skipped
         assert name in problem.source
         return problem.cause

@@ -8,6 +8,7 @@ import json
 import lzma
 import tarfile
 import zipfile
+from email.message import EmailMessage
 
 HEADER = [
     "TRIBUNAL ADMINISTRATIF DU LOGEMENT",
@@ -146,12 +147,56 @@ def as_tar(members):
     return stream.getvalue()
 
 
+def repacked(package, change):
+    """`change(name, data)` gives each member's new content. A dict adds or replaces members."""
+    with zipfile.ZipFile(io.BytesIO(package)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    if isinstance(change, dict):
+        return as_zip(members | change)
+    return as_zip({name: change(name, data) for name, data in members.items()})
+
+
+def as_mail(body, attachments=(), **options):
+    message = EmailMessage()
+    message["From"], message["To"], message["Subject"] = "a@example.org", "b@example.org", "Copie"
+    message.set_content(body, **options)
+    for name, data in dict(attachments).items():
+        message.add_attachment(data, "application", "octet-stream", filename=name)
+    return message
+
+
+def as_mhtml(text):
+    page = EmailMessage()
+    page["MIME-Version"] = "1.0"
+    page.add_related(as_html(text).decode(), subtype="html", cte="quoted-printable")
+    return page.as_bytes()
+
+
+def scanned(pdf, degrees=0.7, dpi=200):
+    """Its pages as a scanner gives them: askew, and a little blurred."""
+    import pypdfium2
+    from PIL import Image
+
+    with pypdfium2.PdfDocument(pdf) as document:
+        pictures = [page.render(dpi / 72, grayscale=True).to_pil().copy() for page in document]
+    return [p.rotate(degrees, Image.BICUBIC, abs(degrees) > 45, fillcolor=255) for p in pictures]
+
+
+def as_scan(pictures, form="PDF"):
+    stream = io.BytesIO()
+    more = {"save_all": True, "append_images": pictures[1:]} if pictures[1:] else {}
+    pictures[0].save(stream, form, dpi=(200, 200), **more)
+    return stream.getvalue()
+
+
 SAVERS = {
     "txt": str.encode,
     "pdf": as_pdf,
     "docx": as_docx,
     "rtf": as_rtf,
     "html": as_html,
+    "mhtml": as_mhtml,
+    "eml": lambda text: as_mail("", {"a.pdf": as_pdf(text)}).as_bytes(),
     "xml": as_xml,
     "json": lambda text: json.dumps({"id": "a", "text": text, "zones": {}}, indent=1).encode(),
     "jsonl": lambda text: as_jsonl([{"text": text}]),

@@ -57,9 +57,19 @@ def test_the_expansion_limit(monkeypatch, cause_of, name):
     assert "expands" in cause_of(name, data)
 
 
-def test_a_tar_cut_between_members_is_not_taken_for_whole(read):
-    decisions, (problem,) = read("a.tar", as_tar({"a.txt": b"Un", "b.txt": b"Deux"})[:1024])
-    assert len(decisions) == 1 and "broken archive" in problem.cause
+@pytest.mark.parametrize("length", [1024, 1100, 1535, 1536, 2048])
+def test_a_tar_cut_between_members_is_not_taken_for_whole(read, length):
+    decisions, problems = read("a.tar", as_tar({"a.txt": b"Un", "b.txt": b"Deux"})[:length])
+    assert decisions and "broken" in problems[-1].cause
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp850"])
+def test_zip_names_without_the_utf8_flag(read, encoding):
+    name = "ARRÊT décidé.txt".encode(encoding)
+    placeholder = "x" * len(name)
+    data = as_zip({placeholder: b"Un"}).replace(placeholder.encode(), name)
+    (decision,), _ = read("a.zip", data)
+    assert decision.id == "ARRÊT décidé"
 
 
 def test_rows_before_the_damage_are_kept(read):

@@ -1,21 +1,22 @@
 """Every format, folders, standard input and encodings."""
 
 import io
+import json
 import os
 import subprocess
 import sys
 import unicodedata
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_factseg.errors import FactsegError
 from spacy_factseg.formats import read_decisions
 
-from .sample_files import SAVERS, TEXT, as_csv, as_jsonl, paragraphs
+from .conftest import reuses_fixtures
+from .sample_files import FACTS, SAVERS, TEXT, as_csv, as_jsonl, as_zip, paragraphs
 
-reuses_fixtures = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 SAVED = {suffix: save(TEXT) for suffix, save in SAVERS.items()}
 
 
@@ -118,22 +119,48 @@ def test_a_huge_file_is_refused_unread(tmp_path):
         list(read_decisions(tmp_path))
 
 
-@pytest.mark.parametrize("real", ["rtf", "html", "docx"])
+@pytest.mark.parametrize("real", ["rtf", "html", "docx", "mhtml", "txt"])
 def test_a_doc_file_that_is_really_something_else(text_of, real):
     assert paragraphs(text_of("a.doc", SAVED[real])) == paragraphs(TEXT)
 
 
-def test_formats_that_are_not_read_say_what_to_do(cause_of):
-    container = b"\xd0\xcf\x11\xe0" + bytes(600)
-    assert "save it as DOCX" in cause_of("a.doc", container)
-    assert "encrypted" in cause_of("a.docx", container + "EncryptedPackage".encode("utf-16-le"))
-    assert "save it as DOCX" in cause_of("a.odt", SAVED["zip"])
-    assert "not a format" in cause_of("a.png", b"\x89PNG\r\n\x1a\n" + bytes(100))
+@pytest.mark.parametrize(
+    "name, data, advice",
+    [
+        ("a.7z", b"7z\xbc\xaf" + bytes(100), "save it as"),
+        ("a.pages", as_zip({"Index/Document.iwa": b"\0"}), "save it as"),
+        ("a.pptx", as_zip({"[Content_Types].xml": b"<a/>", "ppt/a.xml": b"<a/>"}), "save it as"),
+        ("a.msg", b"\0" * 100, ".eml"),
+        ("a.doc", b"\xdb\xa5" + bytes(600), "soffice --headless --convert-to docx"),
+        ("a.sam", bytes(3000) + TEXT.encode("cp1252"), "not a format"),
+        ("a.json", json.dumps({"corps": "\n".join(FACTS[:1])}).encode(), "--text-field"),
+        ("a.xml", f"<a><p>{FACTS[0][:90]}</p><p>{FACTS[1]}</p></a>".encode(), "Texte_Integral"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_may_hold_a_decision_is_never_skipped(tmp_path, name, data, advice):
+    (tmp_path / name).write_bytes(data)
+    with pytest.raises(FactsegError, match=advice):
+        list(read_decisions(tmp_path))
+
+
+@pytest.mark.parametrize("suffix", SAVERS)
+def test_a_file_of_a_folder_needs_no_extension(tmp_path, suffix):
+    (tmp_path / "2023 QCTAL 1.2").write_bytes(SAVED[suffix])
+    (decision,) = read_decisions(tmp_path)
+    assert paragraphs(decision.text) == paragraphs(TEXT)
 
 
 def test_a_folder(tmp_path):
     decisions = ["a.txt", "b/c.TXT", "b/d/e.txt", "page.html"]
-    unrelated = ["README.txt", "logo.png", ".git/x.txt", "~$a.docx", "page_files/frame.html"]
+    unrelated = [
+        "README.txt",
+        "logo.png",
+        "notes",
+        ".git/x.txt",
+        "~$a.docx",
+        "page_files/frame.html",
+    ]
     for name in reversed(decisions + unrelated):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text("Le bail.")
@@ -143,7 +170,7 @@ def test_a_folder(tmp_path):
     problems = []
     found = read_decisions([tmp_path, tmp_path / "b"], on_problem=problems.append)
     assert [d.source for d in found] == [str(tmp_path / name) for name in decisions]
-    assert [problem.skipped for problem in problems] == [True] * 7
+    assert [problem.skipped for problem in problems] == [True] * 8
     assert len(list(read_decisions([tmp_path, tmp_path / "a.txt"]))) == 4
     assert len(list(read_decisions(tmp_path / "README.txt"))) == 1
 

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from .sample_files import as_jsonl, as_parquet
+from .sample_files import FACTS, TEXT, as_csv, as_jsonl, as_parquet, paragraphs
 
 ROWS = 'a,"Un, deux;\n""trois""",2020\nb,Quatre,2021\n'
 CLEAN = "id,text,year\n" + ROWS
@@ -103,3 +103,78 @@ def test_rows_without_an_id_are_numbered_and_keep_their_values(read):
     fields = {"date": datetime.date(2020, 1, 2), "facts": [1, 2]}
     decisions, _ = read("tal.parquet", as_parquet([{"text": "Bail", **fields}] * 2))
     assert [(d.id, d.fields) for d in decisions] == [("tal:1", fields), ("tal:2", fields)]
+
+
+@pytest.mark.parametrize(
+    "name, data",
+    [
+        ("a.json", b'{"total": 0, "results": []}'),
+        ("a.json", b"[]"),
+        ("a.jsonl", b'{"results": []}\n{"results": []}\n'),
+        ("a.csv", b"id,text\n"),
+    ],
+)
+def test_a_table_without_rows_is_no_failure(read, name, data):
+    assert read(name, data) == ([], [])
+
+
+NESTED = [{"decision": {"id": name, "text": "Bail", "court": "TAL"}} for name in "ab"]
+
+
+@pytest.mark.parametrize(
+    "name, data",
+    [
+        ("a.json", json.dumps(NESTED).encode()),
+        ("a.json", json.dumps({"decision": [row["decision"] for row in NESTED]}).encode()),
+        ("a.jsonl", as_jsonl(NESTED)),
+        ("a.parquet", as_parquet(NESTED)),
+    ],
+    ids=["list", "inner list", "jsonl", "parquet"],
+)
+def test_a_nested_text_field(read, cause_of, name, data):
+    assert "'decision.text'" in cause_of(name, data)
+    decisions, _ = read(name, data, text_field="decision.text")
+    assert [(d.id, d.text) for d in decisions] == [("a", "Bail"), ("b", "Bail")]
+    assert decisions[0].fields == {"decision": {"court": "TAL"}}
+
+
+@pytest.mark.parametrize(
+    "written, shown",
+    [
+        ("Un<br/>deux &amp; <b>trois</b>", "Un\ndeux & trois"),
+        ("<P class=a>M. <PERSONNE1>\nloue<p>1 < 2", "M. <PERSONNE1> loue\n\n1 < 2"),
+        ("Un<br>deux\ntrois", "Un\ndeux\ntrois"),
+        ("M. <anonymisé> &amp; <b>", None),
+        (TEXT + "\nLa page contient la balise <p>.", None),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_markup_in_a_field(text_of, written, shown):
+    assert text_of("a.jsonl", as_jsonl([{"text": written}])) == (shown or written)
+
+
+def test_markup_leaves_given_offsets_right(text_of):
+    row = {"text": "<p>Un</p><p>L&#39;autre</p>", "facts": [{"start": 12, "end": 23}]}
+    text = text_of("a.jsonl", as_jsonl([row]))
+    assert len(text) == len(row["text"]) and text[12:23].split() == ["L'", "autre"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8", "cp1252"])
+@pytest.mark.parametrize("separator", "\t;")
+def test_a_table_saved_as_txt(read, cause_of, encoding, separator):
+    def saved(column):
+        rows = [{"id": name, column: TEXT} for name in "ab"]
+        return as_csv(rows, separator).decode().encode(encoding)
+
+    decisions, _ = read("a.txt", saved("text"))
+    assert [(d.id, d.text) for d in decisions] == [("a", TEXT), ("b", TEXT)]
+    assert "--text-field" in cause_of("a.txt", saved("contenu"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Text\nLe bail.", "Roy, Gagnon\n" + TEXT, "\n".join(f.replace(" ", "\t", 1) for f in FACTS)],
+    ids=["one word", "a comma", "numbers and tabs"],
+)
+def test_a_text_is_not_taken_for_a_table(text_of, text):
+    assert paragraphs(text_of("a.txt", text.encode())) == paragraphs(text)

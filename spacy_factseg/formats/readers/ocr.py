@@ -45,7 +45,7 @@ def read_page(picture: Any, number: int, body_size: float = 0) -> Page:
     picture = picture.convert("L")
     best = _recognise(picture)
     for degrees in (270, 90, 180):  # a sheet may have been fed sideways or upside down
-        if best[0] < _SURE and best[1].length:
+        if best[0] < _SURE:
             best = max(best, _recognise(picture.rotate(degrees, expand=True)), key=lambda r: r[0])
     confidence, page = best
     if confidence < _LEGIBLE and page.length > 200:  # a photograph gives only a few stray letters
