@@ -24,6 +24,7 @@ _SIGNATURES = {
     **{b"BZh%d1AY" % level: "bz2" for level in range(1, 10)},
     **dict.fromkeys([b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*"], "image"),
     **dict.fromkeys([b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd", b"\xffWPC"], "unsupported"),
+    b"\x78\x9f\x3e\x22": "outlook",  # winmail.dat
 }
 _PACKAGE_TYPES = {b"opendocument.text": "odt", b"opendocument.spreadsheet": "workbook"}
 _PACKAGE_FOLDERS = {"word": "docx", "xl": "workbook"}
@@ -34,6 +35,7 @@ _OLE_STREAMS = {
     "__properties_version1.0": "outlook",
 }
 _MAIL_HEADERS = re.compile(r"(?:[!-9;-~]++:.*+\n(?:[ \t].*+\n)*+)++")
+_SEPARATED = re.compile(rb'[^\r\n]{0,200}?[\t;,|"]|\W{0,8}[{\[]\0?[\r\n]')
 _FOUR_WORDS = re.compile(r"(?: [a-zà-ÿ'’]{1,20},?){4}")
 
 
@@ -113,9 +115,14 @@ def kind_by_content(head: bytes, text_field: str, *, named: bool) -> str:
     return kind
 
 
+def may_be_table(head: bytes) -> bool:
+    """A look at the first line, which spares most texts a second decoding."""
+    return bool(_SEPARATED.match(head))
+
+
 def kind_of_txt(head: bytes, text_field: str) -> str:
     """Excel gives its tab-separated exports the extension .txt, and scripts their JSON."""
-    if not re.match(rb'[^\r\n]{0,200}?[\t;,|"]', head):  # spares most files a second decoding
+    if not may_be_table(head):
         return "text"
     text = decode_head(head)[0]
     if kind_of_text(text) == "json":

@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from importlib import import_module
 from pathlib import Path, PurePath
 from typing import IO, Any
@@ -23,7 +23,7 @@ from .readers.workbook_rows import read_workbook
 from .streams import Metered, random_access, read_whole
 from .walking import STDIN, UNRELATED, InputFile, printable_path
 
-# These are opened only where they are parsed. A .txt may turn out to be a table.
+# These are read only where they are parsed. A .txt may turn out to be a table.
 _READ_LATER = kinds.DOCUMENTS - {"text"}
 _ARCHIVES: dict[str, Callable[[IO[bytes]], Iterator[Member]]] = {
     "zip": zip_members,
@@ -62,7 +62,7 @@ class Unpacker:
                 continue
             name = PurePath(file.source).name
             stem, kind = kinds.split_name(name)
-            if kind is not None and kind in _READ_LATER:
+            if kind and (kind in _READ_LATER or (kind == "text" and _is_plain_text(file))):
                 self._finished_bytes += file.size
                 yield Document(file.source, stem, kind, file.path, file.size, file.named, self._ocr)
                 continue
@@ -192,3 +192,11 @@ class Unpacker:
     def _spend(self, count: int) -> None:
         self._unpacked_bytes += count
         limits.check_expansion(self._tell(), self._unpacked_bytes)
+
+
+def _is_plain_text(file: InputFile) -> bool:
+    if not file.size:  # a pipe can be read only once
+        return False
+    with suppress(OSError), open(file.path, "rb", buffering=0) as raw:  # noqa: PTH123
+        return not sniffing.may_be_table(raw.read(256))
+    return True  # its reader will name the fault

@@ -30,6 +30,12 @@ def test_attachments_are_read_like_files(read, tmp_path):
     assert [problem.skipped for problem in problems] == [False, True]
 
 
+def test_a_body_is_never_read_undecoded(text_of, cause_of):
+    data = as_mail("Le bail.", cte="base64").as_bytes()
+    assert text_of("a.eml", data.replace(b"base64", b"Base64 ")).strip() == "Le bail."
+    assert "transfer encoding" in cause_of("a.eml", data.replace(b"base64", b"base32"))
+
+
 def test_a_mailbox(read):
     opening = b"From a@example.org Sat Jan  6 10:00:00 2024\n"
     decisions, _ = read("a.mbox", b"".join(opening + as_mail(t).as_bytes() for t in ("Un", TEXT)))

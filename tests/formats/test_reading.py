@@ -130,6 +130,7 @@ def test_a_doc_file_that_is_really_something_else(text_of, real):
         ("a.7z", b"7z\xbc\xaf" + bytes(100), "save it as"),
         ("a.pages", as_zip({"Index/Document.iwa": b"\0"}), "save it as"),
         ("a.pptx", as_zip({"[Content_Types].xml": b"<a/>", "ppt/a.xml": b"<a/>"}), "save it as"),
+        ("winmail.dat", b"\x78\x9f\x3e\x22" + bytes(100), "attachments"),
         ("a.msg", b"\0" * 100, ".eml"),
         ("a.doc", b"\xdb\xa5" + bytes(600), "soffice --headless --convert-to docx"),
         ("a.sam", bytes(3000) + TEXT.encode("cp1252"), "not a format"),

@@ -26,6 +26,7 @@ _CUT_SHORT = (
 )
 # Programs mix these up, and `charsets.decode` tells them apart.
 _DETECTED = ("ascii", "utf-8", "iso8859-1", "cp1252")
+_TRANSFER = "Content-Transfer-Encoding"
 _FROM_LINE = re.compile(rb"From \S+ +\w{3} \w{3} +\d")
 
 
@@ -39,6 +40,11 @@ def parse_message(data: bytes) -> Any:
 
 def content_of(part: Any) -> bytes:
     """A part's bytes. Text in a rare encoding is turned into UTF-8."""
+    # Under a transfer encoding that it does not know, `email` gives the bytes undecoded.
+    if transfer := str(part.get(_TRANSFER, "")).strip().lower():
+        if transfer not in ("base64", "quoted-printable", "7bit", "8bit", "binary"):
+            raise FactsegError(f"broken file (unknown transfer encoding {transfer[:30]!r})")
+        part.replace_header(_TRANSFER, transfer)
     data = part.get_payload(decode=True) or b""
     _check_whole(part)
     with suppress(LookupError):

@@ -12,7 +12,7 @@ from typing import Any
 from ...errors import FactsegError
 from .pdf_layout import Line, Page
 
-ADVICE = "it has no readable text layer, so add --ocr"
+ADVICE = "it has no readable text layer, so use `factseg extract --ocr`"
 FIELD = "ocr_pages"
 PAGE_PIXELS = 3300  # along the longer side: 300 dpi on Letter paper
 
