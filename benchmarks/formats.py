@@ -105,14 +105,16 @@ def bare_pdfium(folder):
                 page.get_textpage().get_text_range()
 
 
-def fastest(work):
-    """Of five runs, since a sample is small."""
-    return min(measure(work, lambda: None, 1)["ms_each"] for _ in range(5))
+def reading_over(folder, other):
+    """The best of nine runs of each, in turns, since a sample is small."""
+    works = (lambda: list(read_decisions(folder)), other)
+    runs = [[measure(work, lambda: None, 1)["ms_each"] for work in works] for _ in range(9)]
+    reading, reference = map(min, zip(*runs, strict=True))
+    return round(reading / reference, 2)
 
 
 def pdf_over_bare(folder):
-    reading = fastest(lambda: list(read_decisions(folder)))
-    return round(reading / fastest(lambda: bare_pdfium(folder)), 2)
+    return reading_over(folder, lambda: bare_pdfium(folder))
 
 
 def save_real_decisions(scratch):
@@ -138,11 +140,10 @@ def time_real_decisions(scratch, with_ocr):
     import spacy
 
     texts, nlp = save_real_decisions(scratch), spacy.load("fr_factseg")
-    docx = fastest(lambda: list(read_decisions(scratch / "docx")))
     results = {
         "decisions": len(texts),
         "words_each": sum(len(text.split()) for text in texts) // len(texts),
-        "docx_over_pipeline": round(docx / fastest(lambda: list(nlp.pipe(texts))), 2),
+        "docx_over_pipeline": reading_over(scratch / "docx", lambda: list(nlp.pipe(texts))),
         "pdf_over_bare_pypdfium2": pdf_over_bare(scratch / "pdf"),
     }
     if with_ocr:
@@ -200,6 +201,8 @@ def main():
             by_size["time_over_pipeline"] = ratio
             print(kind, suffix, by_size)
     print("PDF over bare pypdfium2", results["pdf_over_bare_pypdfium2"], results.get("real", ""))
+    if scans := results.get("real", {}).pop("ocr", None):  # slow, so not in every run
+        (HERE / "results" / "ocr.json").write_text(json.dumps(scans, indent=1) + "\n")
     (HERE / "results" / "formats.json").write_text(json.dumps(results, indent=1) + "\n")
 
 

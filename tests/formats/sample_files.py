@@ -196,7 +196,7 @@ SAVERS = {
     "rtf": as_rtf,
     "html": as_html,
     "mhtml": as_mhtml,
-    "eml": lambda text: as_mail("", {"a.pdf": as_pdf(text)}).as_bytes(),
+    "eml": lambda text: as_mail("", {"a.docx": as_docx(text)}).as_bytes(),
     "xml": as_xml,
     "json": lambda text: json.dumps({"id": "a", "text": text, "zones": {}}, indent=1).encode(),
     "jsonl": lambda text: as_jsonl([{"text": text}]),

@@ -58,7 +58,7 @@ class _Glyphs:
         self._cos, self._sin = 1.0, 0.0
         count = layer.count_chars()
         check_characters(count)
-        self._text: str = layer.get_text_range()
+        self._text: str = layer.get_text_range(0, count)
         if len(self._text) != count:  # offsets in the text must be glyph indices
             codes = (pdfium.FPDFText_GetUnicode(layer.raw, i) for i in range(count))
             self._text = "".join("\ufffe" if code == 2 else chr(code) for code in codes)
@@ -81,10 +81,12 @@ class _Glyphs:
             right, last_y = self._origin(first + len(text) - 1)
             if size == usual_size and y == last_y:
                 line = Line(text, left, right + size / 2, y, size, [])
+                # A level line opens with no raised number, so its paragraph number is passed over.
+                numbers = _DIGITS.finditer(text, 3 if text[0] == "[" else 0)
             else:
                 line = self._uneven_line(text, first, left, right)
-                usual_size = line.size
-            for digits in _DIGITS.finditer(text):
+                usual_size, numbers = line.size, _DIGITS.finditer(text)
+            for digits in numbers:
                 if self._origin(first + digits.end() - 1)[1] != line.y:
                     self._note_raised(line, first, *digits.span())
             if text[-1] == "\ufffe":
@@ -128,6 +130,8 @@ class _Glyphs:
         """In a frame where the text is upright."""
         pdfium.FPDFText_GetCharOrigin(self._layer, index, self._x_out, self._y_out)
         x, y = self._x.value, self._y.value
+        if self._cos == 1:
+            return x, y
         return x * self._cos + y * self._sin, y * self._cos - x * self._sin
 
 

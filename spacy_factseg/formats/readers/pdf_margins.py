@@ -32,7 +32,7 @@ def _drop_running_lines(pages: list[Page], size: float, spacing: float) -> None:
     in_body = {line.text for page in pages for line in page.lines if line not in in_margins}
     found_at: dict[object, list[tuple[float, int]]] = defaultdict(list)
     keys = {}
-    for number, (top, bottom) in enumerate(edges, 1):
+    for number, (top, bottom) in enumerate(edges if len(pages) > 1 else (), 1):
         for line in top + bottom:
             keys[line] = _keys(line, number)
             for key in keys[line]:
@@ -60,9 +60,9 @@ def _drop_running_lines(pages: list[Page], size: float, spacing: float) -> None:
 
     def is_lone_caption(line: Line, page: Page, number: int) -> bool:
         """A header that starts on page 2 of 2, or the footer of a single page, cannot repeat."""
-        if len(pages) > 2:
-            return False
         at_top = line.y * 2 > page.top + page.bottom
+        if len(pages) > 2 or (at_top and number == 1) or line.text.endswith((".", ";", ":", ",")):
+            return False
         inwards = [
             abs(other.y - line.y)
             for other in page.lines
@@ -74,12 +74,7 @@ def _drop_running_lines(pages: list[Page], size: float, spacing: float) -> None:
             line.size < 0.93 * size,
             min(inwards, default=0) > 1.4 * spacing,
         ]
-        return (
-            (number > 1 or not at_top)
-            and not PARAGRAPH_NUMBER.match(line.text)
-            and not line.text.endswith((".", ";", ":", ","))
-            and sum(signs) >= 2
-        )
+        return sum(signs) >= 2 and not PARAGRAPH_NUMBER.match(line.text)
 
     for number, (page, pair) in enumerate(zip(pages, edges, strict=True), 1):
         dropped: set[Line] = set()
