@@ -163,6 +163,11 @@ def test_cut_words_are_mended_and_compounds_kept(text_of, above, below, whole):
     assert text_of("a.pdf", drawn([(11, start + above), (11, below + end)])) == start + whole + end
 
 
+def test_a_text_cut_at_every_line(text_of):
+    lines = [(11, "tion que le demandeur affirme avoir louée est une habita-")] * 40
+    assert text_of("a.pdf", drawn(*[lines] * 4)).count("habitation") > 130
+
+
 @pytest.mark.parametrize("call", ["1", "12", "[1]"])
 @pytest.mark.parametrize("word", ["2021", "850", "bail"])
 def test_a_call_never_joins_the_word_before(text_of, word, call):

@@ -6,8 +6,10 @@ A PDF draws the same hyphen for both, so only the words can tell.
 import re
 from functools import cache, cached_property
 
-_LAST_WORD = re.compile(r"([^\W\d_]+)-$")
-_FIRST_WORD = re.compile(r"[^\W\d_]+")
+_WORD = r"[^\W\d_]+"
+_LAST_WORD = re.compile(f"({_WORD})-$")
+_FIRST_WORD = re.compile(_WORD)
+_MAX_SEARCHES = 200
 
 
 class Hyphens:
@@ -31,19 +33,25 @@ class Hyphens:
     def _is_written(self, word: str) -> bool:
         """A search is quickest for a few words, and an index for many."""
         self._searches += 1
-        if self._searches < 50 and word not in self._text:
-            return False
-        return word in self._words
+        if self._searches > _MAX_SEARCHES:
+            return word in self._words
+        at = -1
+        while (at := self._text.find(word, at + 1)) >= 0:
+            end = at + len(word)
+            if not (self._text[at - 1 : at].isalpha() or self._text[end : end + 1].isalpha()):
+                return True
+        return False
 
     @cached_property
     def _text(self) -> str:
-        return "\n".join(self._lines).lower()
+        """Without the ends of cut words, which would pass for whole ones."""
+        return re.sub(rf"-\n{_WORD}", " ", "\n".join(self._lines)).lower()
 
     @cached_property
     def _words(self) -> set[str]:
-        """Its whole words, and each pair of them that a hyphen joins."""
-        whole = re.sub(r"-\n\w+", " ", self._text)
-        return {*re.findall(r"\w+", whole), *re.findall(r"\b(?=(\w+-\w+))", whole)}
+        """Its words, and each pair of them that a hyphen joins."""
+        pairs = re.findall(rf"(?<![^\W\d_])(?=({_WORD}-{_WORD}))", self._text)
+        return {*_FIRST_WORD.findall(self._text), *pairs}
 
 
 def _is_known(word: str) -> bool:

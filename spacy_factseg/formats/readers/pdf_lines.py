@@ -52,9 +52,6 @@ class _Glyphs:
     def __init__(self, layer: Any) -> None:
         self._layer = layer.raw
         self._x, self._y, self._matrix = ctypes.c_double(), ctypes.c_double(), pdfium.FS_MATRIX()
-        self._x_out, self._y_out, self._matrix_out = map(
-            ctypes.byref, (self._x, self._y, self._matrix)
-        )
         self._cos, self._sin = 1.0, 0.0
         count = layer.count_chars()
         check_characters(count)
@@ -122,13 +119,13 @@ class _Glyphs:
             line.raised.append((at - (line.text[at - 1 : at] == " "), end, number))
 
     def _size(self, index: int) -> float:
-        pdfium.FPDFText_GetMatrix(self._layer, index, self._matrix_out)
+        pdfium.FPDFText_GetMatrix(self._layer, index, self._matrix)
         scale = math.hypot(self._matrix.c, self._matrix.d)
         return abs(pdfium.FPDFText_GetFontSize(self._layer, index)) * scale
 
     def _origin(self, index: int) -> tuple[float, float]:
         """In a frame where the text is upright."""
-        pdfium.FPDFText_GetCharOrigin(self._layer, index, self._x_out, self._y_out)
+        pdfium.FPDFText_GetCharOrigin(self._layer, index, self._x, self._y)
         x, y = self._x.value, self._y.value
         if self._cos == 1:
             return x, y
