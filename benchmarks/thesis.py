@@ -2,7 +2,7 @@
 
     python benchmarks/thesis.py [SYSTEM ...] [--no-training] [--work DIR]
 
-Each named row is run again, and the others are kept. docs/thesis.md says what was scaled down.
+Each named row is run again, and the others are kept. README.md says what was scaled down.
 It needs the `plots` extra, and for the PLSDA rows the pipeline fr_core_news_sm.
 """
 
@@ -18,11 +18,12 @@ import numpy as np
 import spacy
 import wn
 
-from spacy_factseg.corpus.collection import DUPLICATE, Splits, collect
+from spacy_factseg.corpus.collection import DUPLICATE, collect
+from spacy_factseg.corpus.splits import Splits, split
 from spacy_factseg.corpus.docbin import read_texts, write_splits
 from spacy_factseg.corpus.labelled import LabelledText
 from spacy_factseg.corpus.labelling.given import given_parts
-from spacy_factseg.decoding.sections import ANALYSIS_INDEX, FACTS_INDEX, best_path, purity
+from spacy_factseg.decoding.sections import best_path, purity
 from spacy_factseg.evaluation import offsets
 from spacy_factseg.evaluation.facts import summarise
 from spacy_factseg.evaluation.plots import plot_offsets
@@ -85,7 +86,7 @@ def prepare(shared, work):
     if (work / "unlabelled.jsonl").exists():
         return
     collection = collect([shared / "corpus/fr"])
-    train, dev, _ = ([t for t in split if is_short(t)] for split in collection.split())
+    train, dev, _ = ([t for t in part if is_short(t)] for part in split(collection.texts)[:3])
     write_splits(work / "corpus", Splits(train[:TRAINING], dev[:DEVELOPMENT], []))
     unmined = {row["id"] for row in collection.left_out if row["reason"] != DUPLICATE}
     pool = [d for d in read_decisions(shared / "corpus/fr") if d.id in unmined and is_short(d)]
@@ -116,16 +117,6 @@ def load(comparison, name):
     return nlp
 
 
-def pulled_back(documents, gamma):
-    """The purity rule, then back to the last sentence before the cut that is tagged as a fact."""
-    paths = purity(documents, gamma)
-    for rows, path in zip(documents, paths, strict=True):
-        tagged = (path == FACTS_INDEX) & (rows[:, FACTS_INDEX] > 0.5)
-        after = np.arange(len(path)) > np.flatnonzero(tagged).max(initial=-1)
-        path[after & (path == FACTS_INDEX)] = ANALYSIS_INDEX
-    return paths
-
-
 def score(nlp, bench, dev):
     spec = importlib.util.spec_from_file_location("score", bench / "score.py")
     spec.loader.exec_module(scorer := importlib.util.module_from_spec(spec))
@@ -140,7 +131,7 @@ def score(nlp, bench, dev):
         if name in FRENCH_SETS:
             french += [LabelledText("", c["text"], given_parts(c, len(c["text"]))) for c in cases]
 
-    row["french"] = offsets.evaluate_facts(nlp, french, worst=0)
+    row["french"] = offsets.evaluate_facts(nlp, french, worst=0, gammas=offsets.GAMMAS)
     rules = {f"{gamma:g}": partial(pulled_back, gamma=gamma) for gamma in offsets.GAMMAS}
     compared = offsets.compare_decoders(nlp, french, rules)
     row["offsets_pulled_back"] = {name: offsets.count_offsets(c) for name, c in compared.items()}
@@ -189,12 +180,12 @@ def plot(rows):
     def tables(names):
         return {name.replace("_", "\n"): rows[name]["french"]["offsets"] for name in names}
 
-    plot_offsets(tables(rows), ROOT / "docs/thesis-offsets.png")
+    plot_offsets(tables(rows), RESULTS.with_name("thesis-offsets.png"))
     if TEACHER in rows:
         written, changed = rows[TEACHER]["french"]["offsets"], rows[TEACHER]["offsets_pulled_back"]
         both = {"As written": written, "Pulled back": changed}
         both = {title: {k: v for k, v in t.items() if k[0].isdigit()} for title, t in both.items()}
-        plot_offsets(both, ROOT / "docs/purity.png")
+        plot_offsets(both, RESULTS.with_name("purity.png"))
 
 
 def main():

@@ -25,13 +25,15 @@ _MAY_BE_EVENT, _OUTCOME_AMONG_EVENTS = 0.25, 0.05
 
 def shape_facts(path: Path, roles: Probabilities) -> None:
     """Keep, in `path`, the fullest stretch of the facts that has no outcome in it."""
-    start, end = np.searchsorted(path, (FACTS_INDEX, ANALYSIS_INDEX)).tolist()
+    start, end = path.searchsorted((FACTS_INDEX, ANALYSIS_INDEX)).tolist()
+    if start == end:
+        return
     inside = roles[start:end]
     likeliest = inside.argmax(axis=1)
-    outcomes = np.flatnonzero((likeliest == OUTCOME) | (inside[:, OUTCOME] > _MAY_BE_OUTCOME))
+    outcomes = ((likeliest == OUTCOME) | (inside[:, OUTCOME] > _MAY_BE_OUTCOME)).nonzero()[0]
     recounts = likeliest < ACCOUNT.stop
     recounts[outcomes] = False
-    told = np.flatnonzero(recounts)
+    told = recounts.nonzero()[0]
     if not len(told):
         path[start:end] = ANALYSIS_INDEX if len(outcomes) or path[0] else HEADER_INDEX
         np.maximum.accumulate(path, out=path)
@@ -40,7 +42,7 @@ def shape_facts(path: Path, roles: Probabilities) -> None:
         kept = np.bincount(stretches).argmax()
         first, last = told[stretches == kept][[0, -1]].tolist()
         if kept:
-            while likeliest[first - 1] == SILENT and first - 1 not in outcomes:  # its heading
+            while likeliest[first - 1] == SILENT and first - 1 > outcomes[kept - 1]:  # its heading
                 first -= 1
             path[start : start + first] = OVERVIEW_INDEX
         if kept < len(outcomes):
@@ -61,3 +63,10 @@ def drop_unsupported_ending(path: Path, roles: Probabilities) -> None:
         path[analysis:] = FACTS_INDEX
     elif OVERVIEW_INDEX not in path:  # or else the orders came first
         path[ruling:] = ANALYSIS_INDEX
+
+
+def voices(roles: Probabilities) -> tuple[float, float]:
+    """The shares of these sentences that recount the case, and in which the court speaks."""
+    totals = roles.sum(axis=0).tolist()
+    spoken = max(sum(totals[:SILENT]), 0.5)
+    return sum(totals[ACCOUNT]) / spoken, sum(totals[COURT]) / spoken

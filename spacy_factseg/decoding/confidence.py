@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from .account import ACCOUNT, COURT, OUTCOME, SILENT
+from .account import OUTCOME, voices
 from .sections import FACTS_INDEX, Probabilities
 
 # The tagger's probabilities are float32: nearer to 0 or 1 than this, they are noise.
@@ -82,10 +82,6 @@ def weigh_cut(
     if roles is None:
         return Evidence(belief, at_heading)
 
-    def share(near: Probabilities, wanted: slice) -> float:
-        totals = near.sum(axis=0).tolist()
-        return sum(totals[wanted]) / max(sum(totals[:SILENT]), 0.5)
-
     before, after = roles[max(end - _NEAR, 0) : end], roles[end : end + _NEAR]
     outcome = float(roles[end:, OUTCOME].max(initial=0))
-    return Evidence(belief, at_heading, share(before, ACCOUNT), share(after, COURT), outcome)
+    return Evidence(belief, at_heading, voices(before)[0], voices(after)[1], outcome)

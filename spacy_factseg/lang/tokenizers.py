@@ -30,6 +30,8 @@ _CLITICS = "ce|elles?|en|ils?|je|là|moi|nous|on|t|vous"
 _FRENCH = re.compile(
     "|".join(
         [
+            # The commonest chunks, which would come out the same from the rules below.
+            r"^[^\W\d_]++(?=[,;:)]*$)|[,;:()]",
             r"\s+",
             r"(?:https?://|www\.)\S*[\w/]",
             r"[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]+)+",

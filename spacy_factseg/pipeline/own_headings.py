@@ -1,11 +1,13 @@
 """A decision's own headings, for the few cases where the tagger overrules them."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
+from ..decoding.account import OUTCOME, voices
 from ..decoding.sections import (
     ANALYSIS_INDEX,
     ANNEX_INDEX,
@@ -13,27 +15,33 @@ from ..decoding.sections import (
     FACTS_INDEX,
     RULING_INDEX,
     Path,
+    Probabilities,
 )
 
 HeadingKind = Callable[[str], str | None]
 # The kind of each heading, by its sentence.
 Kinds = dict[int, str]
 _LONGEST_HEADING = 45
+_LEAD_IN = 5
 _CLOSING = {"orders": RULING_INDEX, "dissent": DISSENT_INDEX, "annex": ANNEX_INDEX}
 
 
 def heading_kinds(doc: Doc, offsets: NDArray[np.int64], path: Path, kind_of: HeadingKind) -> Kinds:
     """Those that follow the first sentence of the facts."""
-    start = int(np.searchsorted(path, FACTS_INDEX)) + 1
-    short = start + np.flatnonzero(offsets[start:, 1] - offsets[start:, 0] <= _LONGEST_HEADING)
-    spans = (doc.char_span(a, b, alignment_mode="expand") for a, b in offsets[short].tolist())
-    kinds = zip(short.tolist(), (kind_of(str(span)) for span in spans), strict=True)
-    return {i: kind for i, kind in kinds if kind}
+    first = int(path.searchsorted(FACTS_INDEX)) + 1
+    return {
+        i: kind
+        for i, (start, end) in enumerate(offsets[first:].tolist(), first)
+        if end - start <= _LONGEST_HEADING
+        and (kind := kind_of(str(doc.char_span(start, end, alignment_mode="expand"))))
+    }
 
 
 def follow_analysis_heading(path: Path, kinds: Kinds) -> None:
     """Move the end of the facts in `path` to the analysis heading, if the body has just one."""
-    start, end, ruling = np.searchsorted(path, FACTS_INDEX + np.arange(3)).tolist()
+    if "analysis" not in kinds.values():
+        return
+    start, end, ruling = path.searchsorted(FACTS_INDEX + np.arange(3)).tolist()
     body = {i: kind for i, kind in kinds.items() if i < ruling}
     analysis = [i for i, kind in body.items() if kind == "analysis"]
     # With an issues heading, or facts retold under the analysis, the tagger knows better.
@@ -44,13 +52,39 @@ def follow_analysis_heading(path: Path, kinds: Kinds) -> None:
         path[start:heading], path[heading:ruling] = FACTS_INDEX, ANALYSIS_INDEX
 
 
-def follow_closing_headings(path: Path, kinds: Kinds, outcomes: NDArray[np.bool_]) -> None:
+def follow_issues_heading(path: Path, kinds: Kinds, roles: Probabilities) -> None:
+    """Move the end of the facts to a heading of the issues or the law, if the roles allow it."""
+    start, end, ruling = path.searchsorted(FACTS_INDEX + np.arange(3)).tolist()
+    analysis = min((i for i, kind in kinds.items() if kind == "analysis"), default=ruling)
+    opening = max((i for i, kind in kinds.items() if kind == "facts" and i < analysis), default=0)
+    issues = [i for i, kind in kinds.items() if kind == "issues" and opening < i < analysis]
+    if start == end or not issues or (heading := issues[0]) >= ruling:
+        return
+    if heading < end and voices(roles[heading : heading + 4])[1] > 0.4:
+        path[heading:end] = ANALYSIS_INDEX
+    elif heading > end and voices(roles[end:heading])[1] < 0.3:
+        path[end:heading] = FACTS_INDEX
+
+
+def heads_analysis(kinds: Kinds, end: int, roles: Probabilities | None) -> bool:
+    """Whether a heading confirms the cut. The issue or the outcome may be stated just above it."""
+    following = (i for i, kind in kinds.items() if i >= end and kind in ("issues", "analysis"))
+    gap = min(following, default=end + _LEAD_IN + 1) - end
+    if gap > _LEAD_IN or roles is None:
+        return gap <= 1
+    return gap <= 1 or voices(roles[end : end + gap])[0] < 0.3
+
+
+def follow_closing_headings(path: Path, kinds: Kinds, roles: Probabilities) -> None:
     """A heading of orders, a dissent or an annex opens its section, if it is where one can be."""
-    for i, kind in kinds.items():
+    closing = {i: kind for i, kind in kinds.items() if kind in _CLOSING}
+    outcomes = np.flatnonzero(roles[:, OUTCOME] > 0.5).tolist() if closing else []
+    for i, kind in closing.items() if outcomes else ():
         if kind == "orders":
-            is_placed = ANALYSIS_INDEX in path[:i] and outcomes[i + 1 : i + 4].any()
+            following = bisect_right(outcomes, i + _LEAD_IN) - bisect_right(outcomes, i)
+            is_placed = following > 0 and path[i - 1] >= ANALYSIS_INDEX
         else:
-            is_placed = kind in _CLOSING and outcomes[:i].any() and path[i - 1] >= ANALYSIS_INDEX
-            is_placed = is_placed and (kind == "dissent" or path[i - 1] >= RULING_INDEX)
-        if is_placed:
+            earliest = ANALYSIS_INDEX if kind == "dissent" else RULING_INDEX
+            is_placed = outcomes[0] < i and path[i - 1] >= earliest
+        if is_placed and path[i] < _CLOSING[kind]:
             path[i:] = np.maximum(path[i:], _CLOSING[kind])

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, SpanGroup
 
-from ..decoding.account import OUTCOME, drop_unsupported_ending, resumed_events, shape_facts
+from ..decoding.account import drop_unsupported_ending, resumed_events, shape_facts
 from ..decoding.confidence import Calibration, Evidence, weigh_cut
 from ..decoding.sections import (
     ANALYSIS_INDEX,
@@ -23,6 +23,8 @@ from .own_headings import (
     follow_analysis_heading,
     follow_closing_headings,
     heading_kinds,
+    heads_analysis,
+    follow_issues_heading,
 )
 from .roles import write_roles
 
@@ -69,13 +71,15 @@ class Segmenter(BatchPipe):
             kinds = heading_kinds(doc, tags.offsets, path, self.heading_kind)
             follow_analysis_heading(path, kinds)
         if tags.roles is not None:
+            if kinds:
+                follow_issues_heading(path, kinds, tags.roles)
             shape_facts(path, tags.roles)
             drop_unsupported_ending(path, tags.roles)
-            follow_closing_headings(path, kinds, tags.roles[:, OUTCOME] > 0.5)
+            follow_closing_headings(path, kinds, tags.roles)
         start, end = path.searchsorted((FACTS_INDEX, ANALYSIS_INDEX)).tolist()
         if start == end:
             return Cut(tags, sections, path, None)
-        at_heading = any(kinds.get(i) in ("issues", "analysis") for i in (end, end + 1))
+        at_heading = heads_analysis(kinds, end, tags.roles)
         return Cut(tags, sections, path, weigh_cut(sections, tags.roles, end, at_heading))
 
     def _write(

@@ -12,10 +12,12 @@ from spacy.tokens import Doc
 
 from ..lang import load_wording
 from ..models.sentences import notes, set_sentences, trimmed_offsets
-from ..models.tokens import TokenBatch, WordTable
+from ..models.tokens import Ints, TokenBatch, WordTable
 from .batching import BatchPipe
 from .sentence_rules import ENGLISH, SPACE, TokenFlags, find_sentence_starts
 
+# Each sentence takes a few kilobytes in the network, and no decision has as many as this.
+_MOST_SENTENCES = 50_000
 _ENGLISH_SHARE = 0.1
 _ENGLISH_HINT = "This text looks English, and the pipeline is for French. Use en_factseg for it."
 
@@ -48,7 +50,7 @@ class LegalSentencizer(BatchPipe):
         column: Any = np.where(already_set != 0, already_set, found).view(np.uint64)
         for doc, start, rows in zip(docs, batch.doc_bounds.tolist(), offsets, strict=False):
             if not notes(doc).get("given"):
-                set_sentences(doc, rows)
+                set_sentences(doc, _thinned(rows))
             # A parser's boundaries are part of its tree.
             if len(doc) and not doc[0].dep:
                 doc.from_array([SENT_START], column[start : start + len(doc)])
@@ -69,3 +71,11 @@ class LegalSentencizer(BatchPipe):
 
     def from_disk(self, path: Path | str, *, exclude: Sequence[str] = ()) -> Self:
         return self.from_bytes(Path(path).read_bytes())
+
+
+def _thinned(offsets: Ints) -> Ints:
+    """In a text with too many sentences, neighbours are read as one."""
+    if len(offsets) <= _MOST_SENTENCES:
+        return offsets
+    firsts = np.arange(0, len(offsets), -(-len(offsets) // _MOST_SENTENCES))
+    return np.stack([offsets[firsts, 0], offsets[np.append(firsts[1:], 0) - 1, 1]], axis=1)

@@ -1,6 +1,7 @@
 """Labels that come with a decision: corrected output, or a publisher's zones."""
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 from ...errors import FactsegError
@@ -21,7 +22,7 @@ from ...labels import (
 from ...lang import fold
 from ..labelled import with_gaps_marked
 
-# Open Law's names and the Cour de cassation's.
+# Open Law's names, the Cour de cassation's, and those of its Judilibre API.
 _ZONES = {
     "entete": HEADER,
     "expose_litige": FACTS,
@@ -31,6 +32,10 @@ _ZONES = {
     "motivation": ANALYSIS,
     "dispositif": RULING,
     "moyens annexes": ANNEX,
+    "introduction": HEADER,
+    "expose": FACTS,
+    "motivations": ANALYSIS,
+    "annexes": ANNEX,
 }
 _CLOSING = (RULING, DISSENT, ANNEX)
 
@@ -94,12 +99,16 @@ def given_roles(fields: Mapping[str, Any], length: int) -> tuple[Part, ...]:
 def _zones(fields: Mapping[str, Any], length: int) -> list[Part]:
     """Zones are used when they name every part in order, from the header on."""
     zones = fields.get("zones")
+    if isinstance(zones, dict):  # Judilibre's, whose last zone may end one past the text
+        named = {name: read_ranges(zones, name, length + 1, name) for name in zones}
+        parts = sorted(chain(*named.values()), key=lambda part: part.start)
+        zones = [part._replace(end=min(part.end, length))._asdict() for part in parts]
     if not isinstance(zones, list) or not all(isinstance(zone, dict) for zone in zones):
         return []
     labels = [_ZONES.get(fold(str(zone.get("label"))), "") for zone in zones]
     if labels[:1] != [HEADER] or "" in labels or labels != sorted(labels, key=SECTIONS.index):
         return []
-    ranges = read_ranges(fields, "zones", length)
+    ranges = read_ranges({"zones": zones}, "zones", length)
     return [part._replace(label=label) for part, label in zip(ranges, labels, strict=True)]
 
 
