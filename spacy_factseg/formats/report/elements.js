@@ -28,3 +28,12 @@ function enable(button, enabled) {
 function onPress(button, action) {
   button.addEventListener("click", () => button.ariaDisabled === "true" || action());
 }
+
+// The text, with a <mark> around each of these stretches of it.
+function marked(text, stretches) {
+  const nodes = stretches.flatMap(([start, end], n) => [
+    text.slice(stretches[n - 1]?.[1] ?? 0, start),
+    element("mark", {}, text.slice(start, end)),
+  ]);
+  return [...nodes, text.slice(stretches.at(-1)?.[1] ?? 0)];
+}

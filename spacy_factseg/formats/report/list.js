@@ -1,30 +1,26 @@
 // The list of decisions: searched, filtered and sorted.
-function folded(text) {
-  return text
-    .normalize("NFD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .replace(/’/g, "'")
-    .replace(/\s+/g, " ")
-    .toLowerCase();
-}
+const SLICE_MS = 15;
 
 class DecisionList {
   #decisions;
   #reviews;
   #rows = new Map();
   #current = null;
+  #arrangements = 0;
   shown = [];
 
   constructor(decisions, reviews, open) {
     this.#decisions = decisions;
     this.#reviews = reviews;
+    const details = distinctions(decisions);
     for (const decision of decisions) {
-      const name = element("span", { className: "name" }, decision.id);
       const row = element(
         "button",
         { tabIndex: -1, title: decision.source },
-        name,
+        element("span", { className: "name" }, titleOf(decision)),
         element("span"),
+        element("span", { className: "detail" }, details.get(decision) ?? ""),
+        element("span", { className: "excerpt" }),
       );
       row.addEventListener("click", () => open(decision));
       this.#rows.set(decision, element("li", {}, row).firstChild);
@@ -32,44 +28,63 @@ class DecisionList {
   }
 
   // Reviewing a decision does not arrange the list again: rows would jump under the reader's hand.
-  arrange() {
-    const query = folded(byId("search").value).trim();
+  // A long search pauses so that typing goes on, and gives way to the next one.
+  async arrange(query, delay) {
+    const turn = ++this.#arrangements;
+    const isOvertaken = async (milliseconds) => {
+      await new Promise((resume) => setTimeout(resume, milliseconds));
+      return turn !== this.#arrangements;
+    };
+    byId("list").ariaBusy = "true";
+    if (delay && (await isOvertaken(delay))) return;
     const passes = {
       all: () => true,
       unreviewed: (decision) => !this.#reviews.status(decision),
       reviewed: (decision) => this.#reviews.status(decision),
-      factless: (decision) => !hasFacts(decision, this.#reviews.bounds(decision)),
+      conflicts: (decision) => this.#reviews.status(decision) === "conflict",
+      factless: (decision) => !this.#reviews.labels(decision).facts.length,
     }[byId("filter").value];
-    const matches = (decision) => {
-      const { id, source, fields, passages } = decision;
-      decision.searched ??= folded(
-        [id, source, ...fields.map(([, value]) => value), passages.join("")].join(" "),
-      );
-      return decision.searched.includes(query);
-    };
-    this.shown = this.#decisions.filter(
-      (decision) => passes(decision) && (!query || matches(decision)),
-    );
+    const found = new Map();
+    let pause = performance.now() + SLICE_MS;
+    for (const decision of this.#decisions.filter(passes)) {
+      const excerpt = query.excerpt(decision, this.#reviews.labels(decision));
+      if (excerpt !== null) found.set(decision, marked(excerpt, query.stretches(excerpt)));
+      if (performance.now() < pause) continue;
+      if (await isOvertaken(0)) return;
+      pause = performance.now() + SLICE_MS;
+    }
+    this.#show(found);
+  }
+
+  #show(excerpts) {
+    this.shown = [...excerpts.keys()];
     const sign = { rising: 1, falling: -1 }[byId("order").value];
     const rank = ({ score }) => (score === null ? 2 : sign * score);
     if (sign) this.shown.sort((a, b) => rank(a) - rank(b));
     fill(
       byId("list"),
-      this.shown.map((decision) => this.#rows.get(decision).parentNode),
+      this.shown.map((decision) => {
+        const row = this.#rows.get(decision);
+        row.lastChild.replaceChildren(...excerpts.get(decision));
+        return row.parentNode;
+      }),
     );
+    byId("list").ariaBusy = "false";
     byId("count").textContent = words.count(this.shown.length);
     this.#offerTabStop();
   }
 
-  // Copies of one decision share a review. With no key, every row is labelled.
+  // Copies of one text share a review. With no key, every row is labelled.
   label(key) {
     for (const [decision, row] of this.#rows) {
       if (key && key !== decision.key) continue;
+      const { model, score, unsure } = decision;
       const status = this.#reviews.status(decision);
-      row.lastChild.className = status ?? (decision.unsure ? "unsure" : "score");
-      row.lastChild.textContent =
-        words[status] ??
-        (hasFacts(decision, decision.bounds) ? percent(decision.score) : words.noFacts);
+      const estimate = model.facts.length
+        ? percent(score)
+        : dotted(words.noFacts, unsure && percent(score));
+      row.children[1].className = status ?? (unsure ? "unsure" : "score");
+      row.children[1].textContent = words[status] ?? estimate;
     }
   }
 

@@ -1,134 +1,121 @@
 // Connects the controls to the reviews, the list and the reader.
-const decisions = Array.from(document.querySelectorAll("script.decision"), (node) =>
-  JSON.parse(node.textContent),
+const decisions = Array.from(
+  document.querySelectorAll("script.decision"),
+  (node) => new Decision(JSON.parse(node.textContent)),
 );
 const reviews = new Reviews(decisions);
-const reader = new Reader(nudge);
+const reader = new Reader(reviews, nudge);
 const list = new DecisionList(decisions, reviews, (decision) => {
+  showList(false);
   openDecision(decision);
   reader.focus();
 });
-
-const dotted = (...phrases) => phrases.filter(Boolean).join(" · ");
-const currentBounds = () => reviews.bounds(reader.decision);
-const editableBounds = () => currentBounds() ?? firstBounds(reader.decision);
-
-let noticeTimer;
-
-function notify(message) {
-  byId("notice").textContent = message;
-  clearTimeout(noticeTimer);
-  if (message) noticeTimer = setTimeout(notify, 4000, "");
-}
+const TYPING_PAUSE_MS = 150;
+let arranging;
 
 function openDecision(decision) {
   if (!decision) return;
-  reader.open(decision, reviews.bounds(decision));
+  reader.open(decision);
   list.highlight(decision);
   showState();
 }
 
-function showState() {
-  const [done, pending] = [reviews.reviewed.length, reviews.pending.length];
-  byId("progress").textContent = dotted(
-    words.progress(done, decisions.length),
-    pending && words.pending(pending),
-  );
-  byId("unkept").hidden = reviews.allKept;
-  notify("");
-  enable(byId("download"), done > 0);
-  if (!reader.decision) return;
-  const status = reviews.status(reader.decision);
-  const withFacts = hasFacts(reader.decision, currentBounds());
-  const { score, unsure, source, pages } = reader.decision;
-  const mark = status ?? (unsure ? "unsure" : "");
-  const estimate = withFacts ? !status && words.confidence(percent(score)) : words.noFacts;
-  byId("verdict").textContent = dotted(words[mark], estimate);
-  byId("verdict").className = mark;
-  // The pages are those of the model's facts, so a correction hides them.
-  const range = status === "corrected" ? "" : [...new Set([pages[0], pages.at(-1)])].join("–");
-  byId("source").textContent = dotted(source, range && words.pages(range));
-  enable(byId("confirm"), !status);
-  enable(byId("reset"), status !== null);
-  enable(byId("no-facts"), withFacts);
-  enable(byId("copy"), withFacts);
-  enable(byId("undo"), reviews.canUndo);
-  enable(byId("previous"), Boolean(list.neighbour(-1)));
-  enable(byId("next"), Boolean(list.neighbour(1)));
-}
-
-function showChange() {
-  const bounds = currentBounds();
-  reader.show(bounds);
-  list.label(reader.decision.key);
+async function refilter(delay = 0) {
+  const query = new Query(byId("search").value, byId("facts-only").checked, byId("role").value);
+  reader.query = query;
+  await (arranging = list.arrange(query, delay));
+  if (query !== reader.query || !reader.decision) return;
+  reader.show();
   showState();
-  const ranges = factRuns(reader.decision, bounds).map(([from, to]) => `${from + 1}–${to}`);
-  notify(ranges.length ? words.factsRange(ranges.join(", ")) : words.noFacts);
+  reader.matches.go(0);
 }
 
-function showAll() {
-  list.label();
-  if (reader.decision) reader.show(currentBounds());
-  showState();
+// From match to match, then on to the next decision of the list.
+async function stepMatch(by) {
+  const isFirstUnseen = byId("list").ariaBusy === "true";
+  await arranging;
+  if (reader.query.isEmpty || !list.shown.length) return;
+  showList(false);
+  if (list.shown.includes(reader.decision) && (isFirstUnseen || reader.matches.step(by))) return;
+  openDecision(list.neighbour(by) ?? list.shown.at(by > 0 ? 0 : -1));
+  if (by < 0) reader.matches.go(-1);
 }
 
-function review(bounds) {
-  reviews.set(reader.decision, bounds);
-  showChange();
+function describeFacts() {
+  const runs = currentLabels().facts.map((run) => reader.decision.sentencesIn(run));
+  const numbers = runs.map(({ from, to }) => `${from + 1}–${to}`);
+  return runs.length ? words.factsRange(numbers.join(", ")) : words.noFacts;
+}
+
+function editBounds(edit) {
+  const { decision } = reader;
+  const bounds = edit(boundsOf(decision, currentLabels()));
+  reviews.set(decision, sectionLabels(decision, partsOf(bounds)));
+  showChange(dotted(words[reviews.outcome(decision)], describeFacts()));
 }
 
 function nudge(boundary, step) {
-  const bounds = currentBounds();
-  const to = bounds[boundary] + step;
-  if (to >= 0) review(moved(bounds, boundary, to));
+  editBounds((bounds) => {
+    const to = Math.min(Math.max(bounds[boundary] + step, 0), bounds[boundary + 1]);
+    return moved(bounds, boundary, to);
+  });
 }
 
-function download() {
-  const lines = reviews.reviewed.map((decision) => correction(decision, reviews.bounds(decision)));
-  const href = URL.createObjectURL(new Blob(lines, { type: "application/x-ndjson" }));
-  element("a", { href, download: "corrections.jsonl" }).click();
-  reviews.markDownloaded();
-  showState();
+function assignRole(role) {
+  const { decision, selected } = reader;
+  reviews.set(decision, roleLabels(currentLabels(), decision.sentences[selected], role));
+  showChange(words.roleGiven(selected + 1, roleName(role)));
+  reader.reveal(selected, "nearest");
 }
 
-async function copyFacts() {
-  try {
-    await navigator.clipboard.writeText(factsText(reader.decision, currentBounds()));
-    notify(words.copied);
-  } catch {
-    notify(words.notCopied);
-  }
+function settle(takeRival) {
+  reviews.settle(reader.decision, takeRival);
+  showChange(describeFacts());
+  reader.focus();
 }
 
 const ACTIONS = {
-  confirm: () => review(currentBounds()),
-  "no-facts": () => review(withoutFacts(editableBounds())),
+  confirm() {
+    reviews.set(reader.decision);
+    showChange(words.justConfirmed);
+  },
+  "no-facts": () => editBounds(withoutFacts),
   reset() {
     reviews.withdraw(reader.decision);
-    showChange();
+    showChange(words.justReset);
   },
   undo() {
-    const decision = reviews.undo();
-    if (decision !== reader.decision) openDecision(decision);
-    showChange();
+    const undone = reviews.undo();
+    if (!undone.includes(reader.decision)) openDecision(undone[0]);
+    announce("");
+    showAll();
+    notify(dotted(words.undone, describeFacts()));
   },
-  copy: copyFacts,
   previous: () => openDecision(list.neighbour(-1)),
   next: () => openDecision(list.neighbour(1)),
+  "previous-match": () => stepMatch(-1),
+  "next-match": () => stepMatch(1),
+  "see-conflict": () => reader.nextDispute(),
+  "keep-mine": () => settle(false),
+  "take-rival": () => settle(true),
   download,
+  import: () => byId("files").click(),
+  dismiss: () => announce(""),
+  browse: () => showList(byId("browse").ariaExpanded !== "true"),
   language() {
     speak(language === "fr" ? "en" : "fr");
     remember("language", language);
-    list.arrange();
     showAll();
+    refilter();
   },
 };
 for (const [id, action] of Object.entries(ACTIONS)) onPress(byId(id), action);
+for (const id of Object.keys(COPIES)) onPress(byId(id), () => copy(id));
+for (const button of byId("modes").children) onPress(button, () => showPalette(button.value));
 
-for (const button of document.querySelectorAll("[data-boundary]")) {
+for (const button of byId("boundaries").children) {
   onPress(button, () => {
-    const boundary = Number(button.dataset.boundary);
-    review(placed(editableBounds(), boundary, reader.selected));
+    editBounds((bounds) => placed(bounds, SECTIONS.indexOf(button.value), reader.selected));
     reader.reveal(reader.selected, "nearest");
   });
 }
@@ -136,37 +123,15 @@ for (const button of document.querySelectorAll("[data-boundary]")) {
 byId("text").addEventListener("focusin", ({ target }) => {
   if (target.matches(".sentence")) reader.select(Number(target.dataset.number));
 });
-
 byId("strip").addEventListener("click", ({ clientX }) => {
-  const { left, width } = byId("strip").getBoundingClientRect();
-  reader.reveal(Math.floor(((clientX - left) / width) * reader.decision.starts.length), "center");
+  reader.reveal(strip.sentenceAt(clientX, reader.decision), "center");
 });
-
-byId("filters").addEventListener("input", () => {
-  list.arrange();
-  showState();
+byId("filters").addEventListener("input", ({ target }) => {
+  refilter(target.id === "search" ? TYPING_PAUSE_MS : 0);
 });
-
-// Shortcuts act only from the list or the decision, so that stray typing corrects nothing.
-document.addEventListener("keydown", (event) => {
-  if (event.altKey || !event.target.closest("#list, #reader")) return;
-  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-  // The digit row of a French keyboard types other characters.
-  const key = event.code.match(/^Digit(\d)$/)?.[1] ?? event.key.toUpperCase();
-  const shortcut =
-    event.ctrlKey || event.metaKey ? `Control+${event.shiftKey ? "Shift+" : ""}${key}` : key;
-  const button = Array.from(document.querySelectorAll("[aria-keyshortcuts]")).find(
-    (candidate) => candidate.getAttribute("aria-keyshortcuts") === shortcut,
-  );
-  if (step && event.target.closest("#list")) {
-    openDecision(
-      list.neighbour(step) ?? (list.shown.includes(reader.decision) ? null : list.shown[0]),
-    );
-    list.focus();
-  } else if (step && !event.shiftKey) reader.step(step);
-  else if (button) button.click();
-  else return;
-  event.preventDefault();
+byId("files").addEventListener("change", async ({ target }) => {
+  await importFiles([...target.files]);
+  target.value = ""; // so that the same file can be chosen again
 });
 
 addEventListener("storage", ({ key }) => reviews.follow(key) && showAll());
@@ -175,12 +140,14 @@ addEventListener("beforeunload", (event) => {
 });
 
 speak(recall("language") ?? (navigator.language.startsWith("fr") ? "fr" : "en"));
-byId("loading").hidden = true;
-byId("app").hidden = false;
+takeStandingCorrections();
 byId("empty").hidden = decisions.length > 0;
 byId("reader").hidden = decisions.length === 0;
-list.label();
-list.arrange();
-openDecision(list.shown[0]);
-showState();
-reader.focus();
+showPalette("boundaries");
+showAll();
+refilter().then(() => {
+  byId("loading").hidden = true;
+  byId("app").hidden = false;
+  openDecision(list.shown[0]);
+  reader.focus();
+});

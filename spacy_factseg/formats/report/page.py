@@ -9,17 +9,24 @@ from importlib.resources import files
 from string import Template
 from typing import Any, TextIO
 
-from .passages import describe
+from ...labels import ROLES, SECTIONS
+from .description import describe
 
-_SCRIPTS = ("elements", "sections", "reviews", "wording", "list", "reader", "main")
+_STYLES = ("report", "text", "media")
+_SCRIPTS = (
+    *("elements", "ranges", "decision", "sections", "labels", "corrections", "reviews", "search"),
+    *("french", "english", "wording", "names", "list", "strip", "matches", "sentences", "reader"),
+    *("state", "transfer", "keys", "main"),
+)
+_PRELUDE = f'"use strict";\nconst [SECTIONS, ROLES] = {json.dumps([SECTIONS, ROLES])};'
 # "<" could close the element, and UTF-8 cannot hold half a surrogate pair.
 _UNSAFE = re.compile("[<\ud800-\udfff]")
 
 
 def write_report(records: Iterable[Mapping[str, Any]], stream: TextIO) -> None:
     """Write records, one at a time. Each has `sentences`: [start, end, probability of facts]."""
-    style = _read("report.css")
-    script = "\n".join(['"use strict";', *(_read(f"{name}.js") for name in _SCRIPTS)])
+    style = "\n".join(_read(f"{name}.css") for name in _STYLES)
+    script = "\n".join([_PRELUDE, *(_read(f"{name}.js") for name in _SCRIPTS)])
     head, tail = _read("report.html").split("$decisions\n")
     stream.write(
         Template(head).substitute(

@@ -1,21 +1,17 @@
-// The open decision: its text in sections, the strip of probabilities and the selected sentence.
-const LINE_BREAK = /\r\n|[\r\v\f\u0085\u2028\u2029]/g;
-
-// For display only: no empty lines, which pages saved from the web are full of.
-function legible(passage) {
-  return passage
-    .replace(LINE_BREAK, "\n")
-    .replace(/\s+/g, (gap) => (gap.includes("\n") ? "\n" : gap));
-}
+// The open decision: its text in sections, and the selected sentence.
+const REMOVABLE_SECTIONS = [...RARE_SECTIONS, "ANNEX"];
 
 class Reader {
-  #sentences = [];
+  #reviews;
+  #nodes = [];
   #sections = new Map();
-  #bounds = null;
+  matches = new Matches();
+  query = new Query("", false, "");
   decision = null;
   selected = null;
 
-  constructor(nudge) {
+  constructor(reviews, nudge) {
+    this.#reviews = reviews;
     for (const [boundary, label] of [...SECTIONS, "OTHER"].entries()) {
       const title = element("h3", {}, element("span"));
       const section = element(
@@ -27,120 +23,131 @@ class Reader {
       this.#sections.set(label, section);
       byId("text").append(section);
       if (label === "HEADER" || label === "OTHER") continue;
-      for (const [step, className, arrow] of [
+      for (const [step, className, sign] of [
+        ...(REMOVABLE_SECTIONS.includes(label) ? [[Infinity, "remove", "×"]] : []),
         [-1, "earlier", "↑"],
         [1, "later", "↓"],
       ]) {
-        const button = element("button", { className }, arrow);
+        const button = element("button", { className }, sign);
         onPress(button, () => this.#holdingStill(title, () => nudge(boundary, step)));
         title.append(button);
       }
     }
   }
 
-  open(decision, bounds) {
-    if (byId("text").contains(document.activeElement)) this.focus();
+  open(decision) {
     this.decision = decision;
-    this.selected = null;
-    byId("name").textContent = decision.id;
+    this.#nodes = [];
+    byId("name").textContent = byId("name").title = titleOf(decision);
+    this.show();
+    byId("scroller").scrollTop = 0;
+    if (this.matches.go(0) || this.query.role) return;
+    const first = (selector) => byId("text").querySelector(selector);
+    (first(".disputed") ?? first(".FACTS:not([hidden]), .fact"))?.scrollIntoView();
+  }
+
+  show() {
+    const { decision, query } = this;
+    const [labels, review] = [this.#reviews.labels(decision), this.#reviews.of(decision)];
+    for (const cuts of [labels, ...review.rivals]) decision.cutAlong(cuts);
+    if (!this.#nodes.length || this.#nodes.length !== decision.sentences.length) this.#rebuild();
+    dress(this.#nodes, decision, labels, review, query.role);
+    const parts = labels.sections.length
+      ? partsOf(boundsOf(decision, labels))
+      : [{ label: "OTHER", from: 0, to: this.#nodes.length }];
+    this.#arrange(parts);
+    const runs = (labels.sections.length ? [] : labels.facts).map((run) => ({
+      label: "FACTS",
+      ...decision.sentencesIn(run),
+    }));
+    strip.draw(decision, [...parts, ...runs]);
+    strip.tick("dispute-ticks", this.#numbers(".disputed"));
+    this.matches.mark(this.#nodes, decision, labels, query);
     fill(
       byId("fields"),
       decision.fields.map(([name, value]) =>
-        element("div", {}, element("dt", {}, name), element("dd", {}, value)),
+        element("div", {}, element("dt", {}, fieldName(name)), element("dd", {}, value)),
       ),
     );
-    this.#sentences = decision.starts.map((_, n) => {
-      const text = legible(decision.passages[n]).trimStart();
-      const className = text.endsWith("\n") ? "sentence ends-paragraph" : "sentence";
-      const sentence = element("span", { className, tabIndex: -1 }, text);
-      sentence.dataset.number = n;
-      return sentence;
-    });
-    for (const [className, runs] of [
-      ["resumed", decision.resumed],
-      ["fact", decision.runs],
-    ]) {
-      for (const sentence of runs.flatMap((run) => this.#sentences.slice(...run)))
-        sentence.classList.add(className);
-    }
-    for (const [n, [from, to, role]] of decision.roles.entries()) {
-      if (from < to && role !== decision.roles[n - 1]?.[2])
-        this.#sentences[from].dataset.role = role;
-    }
-    for (const section of this.#sections.values()) section.lastChild.replaceChildren();
-    this.show(bounds);
-    byId("scroller").scrollTop = 0;
-    byId("text")
-      .querySelector(".FACTS:not([hidden]), .OTHER .fact")
-      ?.scrollIntoView({ block: "start" });
-    if (this.#sentences.length) this.#sentences[this.#entry].tabIndex = 0;
-  }
-
-  show(bounds) {
-    this.#bounds = bounds;
-    const parts = bounds
-      ? sectionsOf(bounds)
-      : [{ label: "OTHER", from: 0, to: this.#sentences.length }];
-    const focused = document.activeElement;
-    for (const { label, from, to } of parts)
-      this.#gather(this.#sections.get(label).lastChild, from, to);
-    for (const [label, section] of this.#sections) {
-      section.hidden = !parts.some((part) => part.label === label);
-      section.firstChild.firstChild.textContent = words[label];
-      for (const button of section.firstChild.querySelectorAll("button")) {
-        button.ariaLabel = button.title = words[button.className](words[label]);
-      }
-    }
-    if (focused.matches(".sentence")) focused.focus({ preventScroll: true });
-    else if (focused.closest("section[hidden]")) this.focus();
-    const runs = bounds
-      ? []
-      : this.decision.runs.map(([from, to]) => ({ label: "FACTS", from, to }));
-    this.#drawStrip([...parts, ...runs]);
     this.#describeSelection();
   }
 
   select(number) {
-    if (!this.#sentences[number]) return;
-    const previous = this.#sentences[this.selected] ?? byId("text").querySelector('[tabindex="0"]');
+    const node = this.#nodes[number];
+    if (!node) return;
+    const previous = byId("text").querySelector('[tabindex="0"]');
     previous.classList.remove("selected");
     previous.tabIndex = -1;
     this.selected = number;
-    const sentence = this.#sentences[number];
-    sentence.classList.add("selected");
-    sentence.tabIndex = 0;
-    sentence.focus({ preventScroll: true });
+    node.classList.add("selected");
+    node.tabIndex = 0;
+    node.focus({ preventScroll: true });
     this.#describeSelection();
   }
 
   reveal(number, block) {
     this.select(number);
-    this.#sentences[number]?.scrollIntoView({ block });
+    this.#nodes[number]?.scrollIntoView({ block });
   }
 
   step(by) {
-    if (this.selected === null) this.reveal(this.#entry, "center");
-    else this.reveal(this.selected + by, "nearest");
+    const shown = this.#numbers(":not(.filtered)");
+    if (this.selected === null)
+      this.reveal(shown.findLast((n) => n <= this.#entry) ?? shown[0], "center");
+    else if (by > 0) this.reveal(shown.find((n) => n > this.selected), "nearest");
+    else this.reveal(shown.findLast((n) => n < this.selected), "nearest");
+  }
+
+  nextDispute() {
+    const starts = this.#numbers('.disputed:not([data-tag=""])');
+    this.reveal(starts.find((n) => n > (this.selected ?? -1)) ?? starts[0], "center");
   }
 
   focus() {
     byId("scroller").focus({ preventScroll: true });
   }
 
+  #numbers(selector) {
+    return [...this.#nodes.keys()].filter((n) => this.#nodes[n].matches(selector));
+  }
+
   // The keyboard enters the text at the boundary most often wrong.
   get #entry() {
-    return (factRuns(this.decision, this.#bounds).at(-1)?.[1] ?? 1) - 1;
+    const last = this.#reviews.labels(this.decision).facts.at(-1);
+    return last ? Math.max(this.decision.sentencesIn(last).to - 1, 0) : 0;
+  }
+
+  #rebuild() {
+    if (byId("text").contains(document.activeElement)) this.focus();
+    for (const section of this.#sections.values()) section.lastChild.replaceChildren();
+    this.#nodes = sentenceNodes(this.decision);
+    this.selected = null;
+    if (this.#nodes.length) this.#nodes[this.#entry].tabIndex = 0;
+  }
+
+  #arrange(parts) {
+    const focused = document.activeElement;
+    for (const { label, from, to } of parts)
+      this.#gather(this.#sections.get(label).lastChild, from, to);
+    for (const [label, section] of this.#sections) {
+      section.hidden = !section.querySelector(".sentence");
+      section.firstChild.firstChild.textContent = words[label];
+      for (const button of section.firstChild.querySelectorAll("button")) {
+        button.ariaLabel = button.title = words[button.className](words[label]);
+      }
+    }
+    byId("roleless").hidden = !this.query.role || this.#numbers(":not(.filtered)").length > 0;
+    if (focused.matches(".sentence")) focused.focus({ preventScroll: true });
+    else if (focused.closest("section[hidden]")) this.focus();
   }
 
   // Only the sentences that change section are moved.
   #gather(prose, from, to) {
-    const arriving = this.#sentences
-      .slice(from, to)
-      .filter((sentence) => sentence.parentNode !== prose);
+    const arriving = this.#nodes.slice(from, to).filter((node) => node.parentNode !== prose);
     const first = prose.firstChild;
-    for (const sentence of arriving) {
-      const precedes = first && Number(sentence.dataset.number) < Number(first.dataset.number);
-      prose.insertBefore(sentence, precedes ? first : null);
+    for (const node of arriving) {
+      const precedes = first && Number(node.dataset.number) < Number(first.dataset.number);
+      prose.insertBefore(node, precedes ? first : null);
     }
   }
 
@@ -152,36 +159,15 @@ class Reader {
       byId("scroller").scrollTop += title.getBoundingClientRect().top - top;
   }
 
-  #drawStrip(parts) {
-    const { probabilities } = this.decision;
-    const width = probabilities.length > 200 ? 1 : 0.86;
-    const shapes = parts.flatMap(({ label, from, to }) => {
-      const bars = probabilities
-        .slice(from, to)
-        .map((p, n) => `M${from + n},100v${-2 - 98 * p}h${width}V100z`);
-      return [
-        shape("rect", { class: label, x: from, width: to - from, height: 100 }),
-        shape("path", { class: label, d: bars.join("") }),
-      ];
-    });
-    byId("strip").setAttribute("viewBox", `0 0 ${probabilities.length || 1} 100`);
-    byId("strip").replaceChildren(...shapes, shape("rect", { id: "cursor", height: 100 }));
-    const keys = [...new Set(parts.map(({ label }) => label))].map((label) =>
-      element("span", { className: label }, words[label]),
-    );
-    if (byId("text").querySelector(".ANALYSIS .resumed"))
-      keys.push(element("span", { className: "resumed" }, words.resumed));
-    fill(byId("legend"), keys);
-  }
-
   #describeSelection() {
     const number = this.selected;
     const chosen = number !== null;
     byId("selection").textContent = chosen
-      ? words.sentence(number + 1, percent(this.decision.probabilities[number]))
+      ? words.sentence(number + 1, percent(this.decision.sentences[number][2]))
       : words.hint;
-    for (const button of byId("boundaries").querySelectorAll("button")) enable(button, chosen);
-    byId("cursor").setAttribute("x", number ?? 0);
-    byId("cursor").setAttribute("width", chosen ? 1 : 0);
+    for (const button of document.querySelectorAll(".palette button")) enable(button, chosen);
+    for (const button of byId("roles").children)
+      button.ariaPressed = String(button.dataset.role === this.#nodes[number]?.dataset.role);
+    strip.point(number);
   }
 }

@@ -16,7 +16,11 @@ from . import Annotated
 
 def encode(batch: Annotated) -> list[Record]:
     records = [
-        to_record(decision, doc) | {"sentences": sentence_probabilities(doc, FACTS)}
+        to_record(decision, doc)
+        | {
+            "sentences": sentence_probabilities(doc, FACTS),
+            "confidence": doc.spans["facts"].attrs.get("confidence"),
+        }
         for decision, doc in batch
     ]
     return from_json(to_json(records))  # dates and the like become what JSON can hold

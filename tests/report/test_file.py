@@ -1,4 +1,4 @@
-"""The report as a file, and displaCy. See test_report_browser.py for the page at work."""
+"""The report as a file, and displaCy. The other modules try the page at work."""
 
 import io
 import json
@@ -46,7 +46,7 @@ def written(*records):
 def test_any_text_is_kept_whole_and_adds_no_element(tail):
     page = written(record("A" + tail))
     assert page.tags == written(record("A")).tags
-    assert "".join(page.decisions[0]["passages"]) == "A" + tail
+    assert page.decisions[0]["text"] == "A" + tail
 
 
 def test_each_record_is_written_before_the_next_is_read():
