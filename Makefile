@@ -21,9 +21,11 @@ lint: $(VENV)/.dev
 
 model: $(VENV)/.installed
 	$(BIN)/python -m spacy project run all . --vars.corpus "$(CORPUS)" --vars.base none \
-		--vars.split 98/1/1 \
-		--vars.extra assets/quebec/train,assets/canada,assets/starter,assets/europe.jsonl,assets/not-decisions.jsonl
+		--vars.split 94/5/1 \
+		--vars.extra assets/quebec/train,assets/canada,assets/starter,assets/europe.jsonl,assets/not-decisions
 	cd training/default/model-last && cp -R config.cfg factseg_* tokenizer vocab $(abspath $(SHIPPED))
+	$(BIN)/python -c "import srsly; cfg = '$(SHIPPED)/factseg_tagger/cfg'; \
+		srsly.write_json(cfg, srsly.read_json(cfg) | {'license': 'CC BY-SA 4.0'})"
 
 # For PyTorch's CPU build on Linux, set TORCH_INDEX as the README shows.
 $(VENV)/.installed: setup.cfg

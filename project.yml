@@ -17,7 +17,7 @@ vars:
   split: "75/10/15"
   # A file in configs/, without ".cfg".
   config: "default"
-  # The weights to train on from. "none" trains from scratch.
+  # The weights to start from. "none" trains from scratch.
   base: "pipelines/fr_factseg/fr_factseg"
   # Config overrides, such as "workflow.epochs=5".
   overrides: ""

@@ -1,4 +1,4 @@
-"""Accuracy of a facts pipeline on the fixed test sets, and on the held-back Québec writers.
+"""Accuracy of a facts pipeline on the fixed test sets, and on model-written Québec decisions.
 
     python benchmarks/accuracy.py [--model fr_factseg] [--data ../shared]
 
@@ -9,6 +9,7 @@ import argparse
 import json
 import re
 import runpy
+import sys
 import textwrap
 import unicodedata
 from pathlib import Path
@@ -18,15 +19,20 @@ import spacy
 
 from spacy_factseg.corpus.collection import collect
 from spacy_factseg.corpus.labelled import Edit, LabelledText
-from spacy_factseg.labels import Part
+from spacy_factseg.corpus.labelling.stored import read_stored_labels
 from spacy_factseg.decoding.sections import build_purity_decoder
-from spacy_factseg.evaluation.facts import MIN_WORDS, compare_texts, summarise
+from spacy_factseg.evaluation.facts import compare_texts, summarise
 from spacy_factseg.formats.records import SURE_SCORE
-from spacy_factseg.labels import FACTS, RESUMED
-from spacy_factseg.pipeline import sentence_probabilities
+from spacy_factseg.labels import FACTS, Part
 
 ROOT = Path(__file__).resolve().parent.parent
 FRENCH = ("appeal", "first-instance", "cassation", "human-zoned")
+FRENCH_HEADINGS = [
+    ("FAITS ET PROCÉDURE", "MOTIFS"),
+    ("EXPOSÉ DU LITIGE", "SUR CE"),
+    ("Faits", "Discussion"),
+]
+CANADIAN_HEADINGS = [("II. Contexte", "III. Analyse"), ("Les faits", "Questions en litige")]
 
 
 def wrapped(text):
@@ -62,7 +68,7 @@ def predict(nlp, cases, retype=str):
             positions = np.searchsorted(visible_offsets(text), found)
             found = visible_offsets(case["text"]).take(positions, mode="clip").tolist()
         ranges.append(found)
-        scores.append(min(doc.spans["facts"].attrs["scores"], default=0.0))
+        scores.append(doc.spans["facts"].attrs["confidence"])
     return ranges, scores
 
 
@@ -78,6 +84,10 @@ def reliability(right, scores):
     }
 
 
+def each_right(scorer, cases, ranges):
+    return [scorer["score"]([c], [r])["end_within_1"] for c, r in zip(cases, ranges, strict=True)]
+
+
 def fixed_sets(nlp, bench):
     scorer = runpy.run_path(str(bench / "score.py"))
     sets = {name: scorer["read"](bench / f"{name}.jsonl.xz") for name in (*FRENCH, "canada")}
@@ -88,9 +98,7 @@ def fixed_sets(nlp, bench):
         ranges, scores = predict(nlp, cases)
         results["sets"][name] = scorer["score"](cases, ranges)
         right, all_scores = judged["French" if name in FRENCH else "unfamiliar"]
-        right += [
-            scorer["score"]([c], [r])["end_within_1"] for c, r in zip(cases, ranges, strict=True)
-        ]
+        right += each_right(scorer, cases, ranges)
         all_scores += scores
     results["confidence"] = {group: reliability(*pair) for group, pair in judged.items()}
 
@@ -102,46 +110,54 @@ def fixed_sets(nlp, bench):
 
     results["retyped"] = {form: french_figures(retype) for form, retype in RETYPED.items()}
     segmenter = nlp.get_pipe("factseg_segmenter")
-    own, segmenter.decoder = segmenter.decoder, build_purity_decoder(1.0)
+    own, segmenter.decoder = segmenter.decoder, build_purity_decoder(1.0, pull_back=True)
     results["purity"] = french_figures()
     segmenter.decoder = own
     return results
 
 
-def with_headings(nlp, bench):
+def with_headings(nlp, bench, names, pairs):
     """Test decisions given back a facts and an analysis heading, where they were removed."""
     scorer = runpy.run_path(str(bench / "score.py"))
-    pairs = [
-        ("FAITS ET PROCÉDURE", "MOTIFS"),
-        ("EXPOSÉ DU LITIGE", "SUR CE"),
-        ("Faits", "Discussion"),
-    ]
-    texts = []
-    for name in FRENCH[:3]:
+    cases = []
+    for name in names:
         for number, case in enumerate(scorer["read"](bench / f"{name}.jsonl.xz")):
             text, (start, end) = case["text"], case["facts"]
             opening, closing = (f"\n{heading}\n" for heading in pairs[number % len(pairs)])
             headed = text[:start] + opening + text[start:end] + closing + text[end:]
-            texts.append({"text": headed, "facts": [start, end + len(opening)], "unscored": []})
-    return scorer["score"](texts, predict(nlp, texts)[0])
+            cases.append(case | {"text": headed, "facts": [start, end + len(opening)]})
+    ranges, scores = predict(nlp, cases)
+    return reliability(each_right(scorer, cases, ranges), scores)
 
 
-def resumed_testimony(nlp, texts):
-    hits = found = gold = 0
-    for text, doc in zip(texts, nlp.pipe(text.text for text in texts), strict=True):
-        for start, end, _ in sentence_probabilities(doc, RESUMED):
-            if len(text.text[start:end].split()) >= MIN_WORDS:
-                middle = (start + end) // 2
-                is_gold = any(p.label == RESUMED and p.start <= middle < p.end for p in text.parts)
-                is_found = any(
-                    s.start_char <= middle < s.end_char for s in doc.spans["facts_resumed"]
-                )
-                hits, found, gold = hits + (is_gold and is_found), found + is_found, gold + is_gold
-    return {"sentences": gold, "precision": hits / max(found, 1), "recall": hits / gold}
+def cut_off(nlp, bench):
+    """Test decisions that stop in the middle of their facts, where no cut can be right."""
+    read = runpy.run_path(str(bench / "score.py"))["read"]
+    cases = [case for name in (*FRENCH, "canada") for case in read(bench / f"{name}.jsonl.xz")]
+    docs = list(nlp.pipe(case["text"][: sum(case["facts"]) // 2] for case in cases))
+    endings = [
+        {span.label_ for span in doc.spans["sections"]} & {"RULING", "ANNEX"} for doc in docs
+    ]
+    return {
+        "decisions": len(docs),
+        "sure": sum(doc.spans["facts"].attrs["confidence"] >= SURE_SCORE for doc in docs),
+        "with_ruling_or_annex": sum(map(bool, endings)),
+    }
+
+
+def contents(nlp, bench):
+    sys.path.insert(0, str(bench))
+    scorer = runpy.run_path(str(bench / "score_roles.py"))
+    sets = {name: scorer["read"](bench / f"roles/{name}.jsonl.xz") for name in ("france", "canada")}
+    return {
+        name: scorer["score_roles"](cases, nlp.pipe(case["text"] for case in cases))
+        for name, cases in sets.items()
+    }
 
 
 def quebec(nlp):
-    headed = collect([ROOT / "assets/quebec/dev"]).texts
+    stored = read_stored_labels([ROOT / "assets/labels"])
+    headed = collect([ROOT / "assets/quebec/dev"], stored=stored).texts
     texts = [text.without_headings() for text in headed]
     comparisons = compare_texts(nlp, texts)
     return {
@@ -150,7 +166,6 @@ def quebec(nlp):
         "confidence": reliability(
             [c.ends_within(1) for c in comparisons], [c.score or 0 for c in comparisons]
         ),
-        "facts_resumed": resumed_testimony(nlp, texts),
     }
 
 
@@ -178,9 +193,14 @@ def main():
     parser.add_argument("--model", default="fr_factseg")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared")
     args = parser.parse_args()
-    nlp = spacy.load(args.model)
-    results = fixed_sets(nlp, args.data / "bench") | {
-        "with_headings": with_headings(nlp, args.data / "bench"),
+    nlp, bench = spacy.load(args.model), args.data / "bench"
+    results = fixed_sets(nlp, bench) | {
+        "contents": contents(nlp, bench),
+        "with_headings": {
+            "French": with_headings(nlp, bench, FRENCH[:3], FRENCH_HEADINGS),
+            "canada": with_headings(nlp, bench, ["canada"], CANADIAN_HEADINGS),
+        },
+        "cut_off": cut_off(nlp, bench),
         "quebec_model_written": quebec(nlp),
         "figure_12": figure_12(nlp, args.data / "papers/lou-2021-thesis.txt"),
     }

@@ -52,7 +52,9 @@ def observe(nlp, texts):
 
 def logistic_regression(rows):
     """The coefficients, then the intercept."""
-    inputs, right, weight = (torch.tensor(np.array(c, dtype=float)) for c in zip(*rows, strict=True))
+    inputs, right, weight = (
+        torch.tensor(np.array(c, dtype=float)) for c in zip(*rows, strict=True)
+    )
     model = torch.nn.Linear(inputs.shape[1], 1, dtype=torch.float64)
     optimizer = torch.optim.LBFGS(model.parameters(), max_iter=500, line_search_fn="strong_wolfe")
 

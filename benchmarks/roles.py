@@ -23,9 +23,9 @@ from typing import NamedTuple
 import roles_jobs as jobs
 import torch
 from spacy.util import load_config
-from spacy_factseg.corpus.splits import in_fixed_order, without_overlap
-from spacy_factseg.corpus.collection import collect_roles
 
+from spacy_factseg.corpus.collection import collect_roles
+from spacy_factseg.corpus.splits import in_fixed_order, without_overlap
 from spacy_factseg.evaluation.roles import summarise_roles
 from spacy_factseg.training.variants import overridden
 

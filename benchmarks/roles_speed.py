@@ -14,9 +14,9 @@ import spacy
 import torch
 from roles import RESULTS, ROOT, figures, record
 from spacy.util import load_config, load_model_from_config
+
 from spacy_factseg.corpus.collection import collect_roles
 from spacy_factseg.corpus.reader import to_example
-
 from spacy_factseg.evaluation.roles import count_confusion
 from spacy_factseg.labels import ENGLISH_ROLES
 from spacy_factseg.training.fitting import fit_on

@@ -4,7 +4,7 @@
 
 Each measure runs in a new forked process, on one thread, so that no cache is warm. It counts CPU
 time, after loading for the API and in full for commands. The texts are the test sets, which no
-pipeline has seen. --all goes on to the other timing scripts of this folder.
+pipeline has seen. --all goes on to the readers, writers, workers and English pipeline.
 """
 
 import argparse
@@ -38,7 +38,12 @@ from spacy_factseg.evaluation.offsets import evaluate_facts
 from spacy_factseg.lang.headings import HeadingFinder
 
 HERE = Path(__file__).resolve().parent
-OTHER_SCRIPTS = ("formats.py", "workers.py", "embedder.py", "roles_speed.py")
+OTHER_SCRIPTS = (
+    ["formats.py"],
+    ["workers.py"],
+    ["workers.py", "--spacy"],
+    ["roles_speed.py", "--encoder", "google-bert/bert-base-uncased"],
+)
 ENCODER = "FacebookAI/xlm-roberta-base"
 SHORT_WORDS = 363  # the mean of the thesis's corpus
 
@@ -163,6 +168,20 @@ def tenfold_length(texts):
     return {name: round(long / short, 1) for name, (long, short) in seconds.items()}
 
 
+def service_megabytes(texts):
+    """Resident memory of one `nlp` after each 2,000 texts with new words, inside memory zones."""
+    nlp, sizes = ours(), []
+    nlp(texts[0])
+    for number in range(10_000):
+        new_words = " ".join(f"Nom{number:x}x{i}" for i in range(100))
+        with nlp.memory_zone():
+            nlp(f"{texts[number % len(texts)][:1000]} {new_words}")
+        if number % 2000 == 1999:
+            pages = int(Path("/proc/self/statm").read_text().split()[1])
+            sizes.append(pages * resource.getpagesize() >> 20)
+    return sizes
+
+
 def command_seconds(*arguments, cwd=HERE.parent):
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     command = [sys.executable, "-m", *map(str, arguments)]
@@ -173,7 +192,9 @@ def command_seconds(*arguments, cwd=HERE.parent):
 
 def api_seconds(corpus):
     nlp, texts = ours(), read_gold_standard(corpus, HeadingFinder(), "text", lambda _: None)
+    sum(1 for _ in nlp.pipe(text.text for text in texts))
     return {
+        "pipeline (API)": round(cpu_seconds(lambda: list(nlp.pipe(t.text for t in texts))), 2),
         "mine (API)": round(cpu_seconds(lambda: collect([corpus])), 2),
         "evaluate (API)": round(cpu_seconds(lambda: evaluate_facts(nlp, texts)), 2),
     }
@@ -242,14 +263,16 @@ def main():
         },
         "cpu_seconds_for_the_starter_workflow": workflow_seconds(),
         "fr_factseg": throughput(texts),
+        "peak_mb_for_short_lines": best_of(1, ours, ["Oui.\n" * 1_500_000])["peak_mb"],
+        "service_mb": in_fork(service_megabytes, texts),
         "time_for_ten_times_the_length": tenfold_length(texts),
         "cpu_seconds_for_100_decisions": commands(headed[:100], adapt=True),
         "cpu_seconds_for_1000_decisions": commands(headed[:1000], adapt=False),
     }
     (HERE / "results/speed.json").write_text(json.dumps(results, indent=1) + "\n")
     print(json.dumps(results, indent=1))
-    for script in OTHER_SCRIPTS if args.all else ():
-        subprocess.run([sys.executable, HERE / script], check=True)
+    for script, *options in OTHER_SCRIPTS if args.all else ():
+        subprocess.run([sys.executable, HERE / script, *options], check=True)
 
 
 if __name__ == "__main__":

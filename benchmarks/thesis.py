@@ -19,10 +19,10 @@ import spacy
 import wn
 
 from spacy_factseg.corpus.collection import DUPLICATE, collect
-from spacy_factseg.corpus.splits import Splits, split
 from spacy_factseg.corpus.docbin import read_texts, write_splits
 from spacy_factseg.corpus.labelled import LabelledText
 from spacy_factseg.corpus.labelling.given import given_parts
+from spacy_factseg.corpus.splits import Splits, split
 from spacy_factseg.decoding.sections import best_path, purity
 from spacy_factseg.evaluation import offsets
 from spacy_factseg.evaluation.facts import summarise
@@ -132,7 +132,7 @@ def score(nlp, bench, dev):
             french += [LabelledText("", c["text"], given_parts(c, len(c["text"]))) for c in cases]
 
     row["french"] = offsets.evaluate_facts(nlp, french, worst=0, gammas=offsets.GAMMAS)
-    rules = {f"{gamma:g}": partial(pulled_back, gamma=gamma) for gamma in offsets.GAMMAS}
+    rules = {f"{gamma:g}": partial(purity, gamma=gamma, pull_back=True) for gamma in offsets.GAMMAS}
     compared = offsets.compare_decoders(nlp, french, rules)
     row["offsets_pulled_back"] = {name: offsets.count_offsets(c) for name, c in compared.items()}
     compared = offsets.compare_decoders(nlp, dev, {"best_path": best_path})

@@ -12,7 +12,7 @@ from spacy_factseg.cli import app
 
 ROOT = Path(__file__).parent.parent
 PAGES = [
-    ROOT / "README.md",
+    *(ROOT / folder / "README.md" for folder in (".", "assets", "benchmarks")),
     *sorted(ROOT.glob("docs/*.md")),
     *sorted(ROOT.glob("pipelines/*/README.md")),
 ]

@@ -123,10 +123,18 @@ def test_leaks_are_measured_against_roles(model, tmp_path):
     roles = ["FACTS", "RULING_PRESENT", "RATIO", "FACTS"]
     lines = [form.format(n) for n, form in enumerate([FACT, FACT, REASON, REASON])]
     ends = np.cumsum([0, *map(len, lines)]).tolist()
-    row = {"text": "".join(lines), "facts": [0, ends[1]], "roles": list(zip(roles, ends, ends[1:], strict=False))}
+    row = {
+        "text": "".join(lines),
+        "facts": [0, ends[1]],
+        "roles": list(zip(roles, ends, ends[1:], strict=False)),
+    }
     (tmp_path / "row.jsonl").write_text(json.dumps(row))
     result = figures(model, tmp_path / "row.jsonl")
-    assert [result[key] for key in ("outcome_leak", "reasoning_share", "events_kept")] == [1, 0.5, 0.5]
+    assert [result[key] for key in ("outcome_leak", "reasoning_share", "events_kept")] == [
+        1,
+        0.5,
+        0.5,
+    ]
 
 
 def test_a_missing_extra_is_named(model, corpus, tmp_path, monkeypatch):

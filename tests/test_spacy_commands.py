@@ -25,7 +25,17 @@ def run(app, *arguments):
 @pytest.fixture(scope="module")
 def facts_corpus(root, tmp_path_factory):
     folder, starter = tmp_path_factory.mktemp("facts"), root / "assets/starter"
-    run(factseg_app, "mine", starter, "-o", folder, "--split", "1/1/13", "--labels", root / "assets/labels")
+    run(
+        factseg_app,
+        "mine",
+        starter,
+        "-o",
+        folder,
+        "--split",
+        "1/1/13",
+        "--labels",
+        root / "assets/labels",
+    )
     return folder
 
 
@@ -44,7 +54,9 @@ def test_each_command_works(config, facts_corpus, roles_corpus, bert, parser, tm
     assert "Config is valid" in run(spacy_app, "debug", "config", config)
     run(spacy_app, "init", "fill-config", config, filled := tmp_path / "filled.cfg")
     # A few documents fail its check of the corpus's size, and no other.
-    checks = CliRunner().invoke(spacy_app, ["debug", "data", str(config), *options], catch_exceptions=False)
+    checks = CliRunner().invoke(
+        spacy_app, ["debug", "data", str(config), *options], catch_exceptions=False
+    )
     assert "Corpus is loadable" in checks.output and "1 error" in checks.output
     run(spacy_app, "train", filled, "-o", tmp_path, "--training.eval_frequency=99", *options)
     model = tmp_path / "model-last"
@@ -79,5 +91,7 @@ def test_a_missing_gpu_is_one_line(root, tmp_path):
     if spacy.prefer_gpu():
         spacy.require_cpu()
         pytest.skip("needs a machine without a GPU")
-    result = CliRunner().invoke(factseg_app, ["evaluate", "fr_factseg", str(tmp_path), "--gpu-id", "0"])
+    result = CliRunner().invoke(
+        factseg_app, ["evaluate", "fr_factseg", str(tmp_path), "--gpu-id", "0"]
+    )
     assert result.exit_code == 1 and result.stderr.count("\n") == 1 and "CuPy" in result.stderr

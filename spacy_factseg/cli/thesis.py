@@ -55,7 +55,7 @@ def compare(
     encoder: Encoder = "",
     normalise: Normalise = Switch.OFF,
     base: Annotated[
-        str, typer.Option(help="What the small pipelines train on from, or 'none'.")
+        str, typer.Option(help="What the small pipelines start from, or 'none'.")
     ] = DEFAULT_MODEL,
     text_field: TextField = "text",
     gpu_id: GpuId = -1,

@@ -21,7 +21,7 @@ def train(
     corpus: Annotated[Path, typer.Argument(help="The folder that `factseg mine` wrote.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="Folder for model-best.")],
     base: Annotated[
-        str, typer.Option(help="The pipeline to train on from, or 'none' to start from scratch.")
+        str, typer.Option(help="The pipeline to start from, or 'none'.")
     ] = DEFAULT_MODEL,
     gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for none.")] = -1,
     encoder: Encoder = "",

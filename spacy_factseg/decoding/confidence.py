@@ -8,18 +8,20 @@ from .sections import FACTS_INDEX, Probabilities
 
 # The tagger's probabilities are float32: nearer to 0 or 1 than this, they are noise.
 _PRECISION = 1e-4
-# How many sentences on each side of a cut are asked whether they agree with it.
-_NEAR = 4
+# How many sentences after a cut must agree with it, and how many on each side must be clear.
+_NEAR, _AROUND = 4, 15
 
 
 class Evidence(NamedTuple):
     """What speaks for a cut, on any court. Each value but the first lies between 0 and 1."""
 
     belief: float  # the tagger's log-odds for this cut against all rival ones
-    heading: float = 0.0  # an issues or analysis heading stands at the cut
-    account_before: float = 0.0  # the sentences before it recount the case
-    court_after: float = 0.0  # and in those after it, the court speaks
-    outcome_after: float = 0.0  # the text goes on to an outcome, so it was not cut off
+    heading: float  # an issues or analysis heading stands at the cut
+    outcome_after: float  # the text goes on to an outcome, so it was not cut off
+    # A tagger without roles gets the usual values of these.
+    account_before: float = 0.95  # the sentences before the cut recount the case
+    court_after: float = 0.75  # and in those just after it, the court speaks
+    role_certainty: float = 0.85  # the roles are clear, as they are not on a strange court
 
 
 class Calibration(NamedTuple):
@@ -33,6 +35,7 @@ class Calibration(NamedTuple):
     heading: float = 0.0
     account_before: float = 0.0
     court_after: float = 0.0
+    role_certainty: float = 0.0
     outcome_after: float = 0.0
     intercept: float = 0.0
     familiar: float = 1.0
@@ -65,13 +68,13 @@ def _log_odds(belief: float) -> float:
 
 
 def no_facts_belief(sections: Probabilities) -> float:
-    return _log_odds(1 - float(sections[:, FACTS_INDEX].max(initial=0)))
+    return _log_odds(1 - max(sections[:, FACTS_INDEX].tolist(), default=0))
 
 
 def weigh_cut(
-    sections: Probabilities, roles: Probabilities | None, end: int, at_heading: bool
+    sections: Probabilities, roles: Probabilities | None, start: int, end: int, at_heading: bool
 ) -> Evidence:
-    """`end` is the first sentence after the facts."""
+    """The facts are the sentences from `start` to just before `end`."""
 
     def past_facts(sentence: int) -> float:
         if 0 <= sentence < len(sections):
@@ -80,8 +83,9 @@ def weigh_cut(
 
     belief = _log_odds(past_facts(end + 1) - past_facts(end - 2))
     if roles is None:
-        return Evidence(belief, at_heading)
+        return Evidence(belief, at_heading, end < len(sections))
 
-    before, after = roles[max(end - _NEAR, 0) : end], roles[end : end + _NEAR]
-    outcome = float(roles[end:, OUTCOME].max(initial=0))
-    return Evidence(belief, at_heading, voices(before)[0], voices(after)[1], outcome)
+    account, court = voices(roles[start:end])[0], voices(roles[end : end + _NEAR])[1]
+    around = roles[max(end - _AROUND, 0) : end + _AROUND].max(axis=1).tolist()
+    outcome = max(roles[end:, OUTCOME].tolist(), default=0.0)
+    return Evidence(belief, at_heading, outcome, account, court, sum(around) / len(around))

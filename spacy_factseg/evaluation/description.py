@@ -18,8 +18,8 @@ def describe_facts(
     if result["worst"]:
         lines += ["", "Worst decisions", "Wrong sentences   Start     End   Score  Id"]
     for row in result["worst"]:
-        offsets = (row["start_offset"], row["end_offset"])
-        cells = [UNMATCHED if offset is None else f"{offset:+}" for offset in offsets]
+        ends = (row["start_offset"], row["end_offset"])
+        cells = [UNMATCHED if offset is None else f"{offset:+}" for offset in ends]
         cells.append("" if row["score"] is None else f"{row['score']:.2f}")
         padded = "".join(f"{cell:>8}" for cell in cells)
         lines.append(f"{row['wrong_sentences']:15}{padded}  {row['id']}")

@@ -10,6 +10,7 @@ import srsly
 from ..errors import FactsegError
 
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "`": "'", "´": "'", "œ": "oe", "…": "..."})
+_NOT_PLAIN = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 _INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufeff]")
 
 
@@ -27,4 +28,6 @@ def fold(text: str) -> str:
     text = text.lower()
     if text.isascii() and "`" not in text:
         return text
-    return _INVISIBLE.sub("", unicodedata.normalize("NFD", text.translate(_PLAIN)))
+    # `translate` is slow, and few words need it.
+    plain = text.translate(_PLAIN) if _NOT_PLAIN.search(text) else text
+    return _INVISIBLE.sub("", unicodedata.normalize("NFD", plain))

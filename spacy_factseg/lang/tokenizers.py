@@ -11,7 +11,10 @@ from typing import Any
 from spacy.tokenizer import Tokenizer
 from spacy.vocab import Vocab
 
+from .lexemes import quicken_lexemes
+
 _CACHED_CHUNKS = 1_000_000
+_PLAIN_WORD = re.compile(r"[^\W\d_]+\Z")
 _MARKS = "\u0300-\u036f\u00ad"
 _ALNUM = rf"[\w{_MARKS}]"
 _LETTER = rf"(?:[^\W\d_]|[{_MARKS}])"
@@ -30,8 +33,8 @@ _CLITICS = "ce|elles?|en|ils?|je|là|moi|nous|on|t|vous"
 _FRENCH = re.compile(
     "|".join(
         [
-            # The commonest chunks, which would come out the same from the rules below.
-            r"^[^\W\d_]++(?=[,;:)]*$)|[,;:()]",
+            # Common chunks, which would come out the same from the rules below.
+            r"^[^\W\d_]++(?=[,;:)]+$)|[,;:()]",
             r"\s+",
             r"(?:https?://|www\.)\S*[\w/]",
             r"[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]+)+",
@@ -72,8 +75,9 @@ class OnePassTokenizer(Tokenizer):
 
     def __init__(self, vocab: Vocab, *settings: Any) -> None:
         # Unpickling passes the rules and patterns as `settings`, but not the cache size.
-        settings = settings or ({}, None, None, self.token.finditer)
+        settings = settings or ({}, None, None, self.token.finditer, _PLAIN_WORD.match)
         super().__init__(vocab, *settings, max_cache_size=_CACHED_CHUNKS)
+        quicken_lexemes(vocab)
 
     def score(self, examples: Any, **settings: Any) -> dict[str, float]:
         """Our corpora have no gold tokens, and aligning them would take most of an evaluation."""

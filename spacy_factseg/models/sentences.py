@@ -17,7 +17,7 @@ from .tokens import Ints, TokenBatch, doc_text
 
 # Plain values in `user_data` survive DocBin and worker processes. This is the key of an extension
 # on the first token, the only kind that `Doc.from_docs` carries over.
-_NOTES = ("._.", "factseg", 0, None)
+_NOTES: Any = ("._.", "factseg", 0, None)
 # Where DocBins of version 0.2.0 have them.
 _STORED_NOTES = "factseg.tags"
 

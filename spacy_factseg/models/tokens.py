@@ -36,9 +36,9 @@ class TokenBatch:
 
 def doc_text(doc: Doc) -> str:
     """`doc.text`, which makes a Token of every word, several times as fast."""
-    orths, spaced = doc.to_array([ORTH, SPACY]).reshape(-1, 2).T
+    orths, spaced = TokenBatch([doc], [ORTH, SPACY]).columns
     distinct, positions = np.unique(orths, return_inverse=True)
-    words = [doc.vocab.strings[orth] for orth in distinct.tolist()]
+    words = [doc.vocab.strings[orth] for orth in distinct.view(np.uint64).tolist()]
     forms = np.array([words, [f"{word} " for word in words]], dtype=object)
     return "".join(forms[spaced, positions].tolist())
 

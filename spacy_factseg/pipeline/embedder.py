@@ -68,7 +68,8 @@ class Embedder(BatchPipe, TrainablePipe):
         losses.setdefault(self.name, 0.0)  # spaCy's logger expects one from each trainable pipe
         docs = [example.predicted for example in examples]
         for listener in self.listeners if docs else ():
-            listener.batch = (docs, *self.model.begin_update(docs))
+            vectors, backprop = self.model.begin_update(docs)
+            listener.batch = docs, vectors, backprop
             if before := getattr(self, "_rehearsal_model", None):
                 listener.remembered = before.predict(docs)
         return losses

@@ -79,12 +79,18 @@ def follow_closing_headings(path: Path, kinds: Kinds, roles: Probabilities) -> N
     """A heading of orders, a dissent or an annex opens its section, if it is where one can be."""
     closing = {i: kind for i, kind in kinds.items() if kind in _CLOSING}
     outcomes = np.flatnonzero(roles[:, OUTCOME] > 0.5).tolist() if closing else []
+    opened: set[str] = set()
     for i, kind in closing.items() if outcomes else ():
         if kind == "orders":
-            following = bisect_right(outcomes, i + _LEAD_IN) - bisect_right(outcomes, i)
-            is_placed = following > 0 and path[i - 1] >= ANALYSIS_INDEX
+            has_formula = any(other == "ruling" and j < i for j, other in kinds.items())
+            announces = bisect_right(outcomes, i + _LEAD_IN) > bisect_right(outcomes, i)
+            is_placed = announces and not has_formula and not opened
         else:
-            earliest = ANALYSIS_INDEX if kind == "dissent" else RULING_INDEX
-            is_placed = outcomes[0] < i and path[i - 1] >= earliest
-        if is_placed and path[i] < _CLOSING[kind]:
-            path[i:] = np.maximum(path[i:], _CLOSING[kind])
+            is_placed = outcomes[0] < i and (kind == "dissent" or path[i - 1] >= RULING_INDEX)
+        if is_placed and kind not in opened and path[i - 1] >= ANALYSIS_INDEX:
+            section = _CLOSING[kind]
+            # What comes before an annex's heading may be an annex too, unless a dissent is open.
+            if kind != "annex" or "dissent" in opened:
+                path[:i] = np.minimum(path[:i], section - 1)
+            path[i:] = np.maximum(path[i:], section)
+            opened.add(kind)

@@ -22,9 +22,9 @@ from .own_headings import (
     HeadingKind,
     follow_analysis_heading,
     follow_closing_headings,
+    follow_issues_heading,
     heading_kinds,
     heads_analysis,
-    follow_issues_heading,
 )
 from .roles import write_roles
 
@@ -80,7 +80,7 @@ class Segmenter(BatchPipe):
         if start == end:
             return Cut(tags, sections, path, None)
         at_heading = heads_analysis(kinds, end, tags.roles)
-        return Cut(tags, sections, path, weigh_cut(sections, tags.roles, end, at_heading))
+        return Cut(tags, sections, path, weigh_cut(sections, tags.roles, start, end, at_heading))
 
     def _write(
         self,

@@ -15,6 +15,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, to_numpy
 from thinc.types import Floats2d
 
+from ..decoding.account import EVENT, OUTCOME
 from ..errors import FactsegError
 from ..labels import MODEL_WRITTEN, ROLE_COLUMNS, ROLES_KEY, SECTIONS
 from ..models.hashed.familiarity import familiarity, nothing_seen, with_pairs_of
@@ -30,6 +31,8 @@ from .projection import allowed_labels, span_parts
 
 # The model attribute that remembers the training text's word pairs.
 _SEEN = "seen_pairs"
+# And the one that counts the sentences of each role. A corpus of headings alone teaches no roles.
+_ROLE_COUNTS, _ENOUGH = "role_counts", 200
 
 
 class Tagger(BatchPipe, TrainablePipe):
@@ -49,6 +52,7 @@ class Tagger(BatchPipe, TrainablePipe):
         if track_familiarity:
             model.attrs[_SEEN] = nothing_seen()
         if network_of(model).role_head:
+            model.attrs[_ROLE_COUNTS] = np.zeros(len(ROLE_COLUMNS), dtype=np.int64)
             # `nlp.resume_training` puts a copy of the model here. It teaches the roles of
             # sentences that have none, so that headings alone do not wear them away.
             self._rehearsal_model: Model | None = None
@@ -101,19 +105,19 @@ class Tagger(BatchPipe, TrainablePipe):
             raise FactsegError(f"'{self.name}' is not trained. Load a pipeline or initialize it.")
         vectors, labels = self.listener.predict(list(docs)), self.labels
         offsets = sentence_offsets(docs)
-        network = network_of(self.model)
+        network, has_roles = network_of(self.model), _knows_roles(self.model)
         if not any(counts := [len(rows) for rows in vectors]):
             none, no_roles = (np.zeros((0, len(n)), dtype="f") for n in (labels, ROLE_COLUMNS))
             tags = SentenceTags(offsets[0], labels, none)
-            return [tags._replace(roles=no_roles) if network.role_head else tags] * len(docs)
+            return [tags._replace(roles=no_roles) if has_roles else tags] * len(docs)
         with one_thread():
             scores, role_scores = network.split(_on_cpu(self.model.predict(vectors)))
             probabilities, paths = network.head.decode(scores, counts)
             roles = split_rows(role_scores.softmax(dim=1).numpy(), counts)
-        roles = [rows.copy() if network.role_head else None for rows in roles]
+        roles = [rows.copy() if has_roles else None for rows in roles]
         seen = self.model.attrs.get(_SEEN)
         shares = [None] * len(docs) if seen is None else familiarity(docs, seen)
-        found = zip(offsets, probabilities, paths, shares, roles, strict=True)
+        found: Any = zip(offsets, probabilities, paths, shares, roles, strict=True)
         return [SentenceTags(rows, labels, *rest) for rows, *rest in found]
 
     def set_annotations(self, docs: Sequence[Doc], tags: list[SentenceTags]) -> None:
@@ -154,7 +158,7 @@ class Tagger(BatchPipe, TrainablePipe):
     def _remembered(self, vectors: list[Floats2d]) -> list[Floats2d] | None:
         before = getattr(self, "_rehearsal_model", None)
         vectors, self.listener.remembered = self.listener.remembered or vectors, None
-        return before.predict(vectors) if before else None
+        return before.predict(vectors) if before and _knows_roles(before) else None
 
     def get_loss(
         self,
@@ -174,7 +178,10 @@ class Tagger(BatchPipe, TrainablePipe):
         loss = network.head.batch_loss(label_scores, counts, allowed(self.spans_key, self.labels))
         if network.role_head:
             before = network.split(_on_cpu(remembered))[1] if remembered else None
-            loss += network.role_head.loss(role_scores, allowed(ROLES_KEY, ROLE_COLUMNS), before)
+            roles = allowed(ROLES_KEY, ROLE_COLUMNS)
+            loss += network.role_head.loss(role_scores, roles, before)
+            seen = roles[roles.sum(dim=1) == 1].sum(dim=0).numpy()
+            self.model.attrs[_ROLE_COUNTS] = self.model.attrs[_ROLE_COUNTS] + seen
         loss.backward()
         assert joined.grad is not None
         return loss.item(), split_rows(joined.grad.numpy(), counts)
@@ -188,6 +195,12 @@ class Tagger(BatchPipe, TrainablePipe):
         parts: Any = srsly.msgpack_loads(data)
         self._build(srsly.json_loads(parts["cfg"]))
         return TrainablePipe.from_bytes(self, data, exclude=exclude)
+
+
+def _knows_roles(model: Model) -> bool:
+    """Whether it has met enough of the two roles that shape the facts."""
+    counts = model.attrs.get(_ROLE_COUNTS)
+    return counts is not None and min(counts[EVENT], counts[OUTCOME]) >= _ENOUGH
 
 
 def _on_cpu(arrays: Sequence[Any]) -> torch.Tensor:

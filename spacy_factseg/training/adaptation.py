@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.training.loop import DIR_MODEL_LAST
@@ -19,7 +19,7 @@ from ..errors import FactsegError
 from ..evaluation.drift import Drift, measure_drift
 from ..evaluation.facts import compare_texts, summarise
 from ..loading import load_pipeline
-from .loop import train_pipeline
+from .loop import TRAINED_PARTS, train_pipeline
 
 FEWEST_DECISIONS = 8
 # With fewer held back, one decision would decide whether the result is better.
@@ -90,6 +90,8 @@ def adapt(
             )
         tell(f"Training on all {len(texts)}...")
         adapted = load_pipeline(model := _train(base, texts, Path(scratch)))
+        if not trial:
+            _meet_halfway(adapted, base, model)
         if _stop_following_headings(adapted, texts):
             tell(
                 "Your labels disagree with the usual headings, which the new model will not follow."
@@ -116,6 +118,17 @@ def _train(base: Language, texts: Sequence[LabelledText], scratch: Path) -> Path
         config, scratch / "corpus", scratch, base=base, overrides=overrides, log=io.StringIO()
     )
     return scratch / DIR_MODEL_LAST
+
+
+def _meet_halfway(adapted: Language, base: Language, folder: Path) -> None:
+    """The mean of both models' weights learns a few corrections, and spares other decisions."""
+    for name in TRAINED_PARTS:
+        pipes: list[Any] = [nlp.get_pipe(name) for nlp in (adapted, base)]
+        shims = ([shim for layer in pipe.model.walk() for shim in layer.shims] for pipe in pipes)
+        for new, old in zip(*shims, strict=True):
+            for ours, theirs in zip(new._model.parameters(), old._model.parameters(), strict=True):
+                ours.data.lerp_(theirs.data, 0.5)
+        pipes[0].to_disk(folder / name, exclude=["vocab"])
 
 
 def _reproduced(nlp: Language, texts: Sequence[LabelledText]) -> int:

@@ -54,7 +54,7 @@ SYSTEMS = {
 
 @dataclass
 class Comparison:
-    """`corpus` is a mined one. The small pipelines train on from `base`, if there is one."""
+    """`corpus` is a mined one. The small pipelines start from `base`, if there is one."""
 
     configs: Path
     corpus: Path

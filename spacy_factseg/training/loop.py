@@ -15,11 +15,20 @@ from ..loading import load_pipeline
 from .saving import LICENSE, tagger_cfg
 from .variants import overridden, with_workflow
 
-_TRAINED_PARTS = ("factseg_embedder", "factseg_tagger")
+TRAINED_PARTS = ("factseg_embedder", "factseg_tagger")
 # Settings that change how a network is trained or read, not what its weights mean.
 _WEIGHTLESS = {
     *("dropout", "classes_only", "min_share", "sentence_loss", "margin", "class_weights"),
-    *("temperature", "weight", "cache", "fine_tune", "frozen_layers", "learn_rate", "precision"),
+    *(
+        "temperature",
+        "weight",
+        "smoothing",
+        "cache",
+        "fine_tune",
+        "frozen_layers",
+        "learn_rate",
+        "precision",
+    ),
 }
 
 
@@ -85,7 +94,7 @@ def _misfit(config: Config, base: Language) -> str | None:
     ours, theirs = config.interpolate(), base.config.interpolate()
     if ours["nlp"]["lang"] != base.lang:
         return "another language"
-    for name in _TRAINED_PARTS:
+    for name in TRAINED_PARTS:
         if _shape(ours["components"].get(name, {})) != _shape(theirs["components"].get(name, {})):
             return "another network"
     initial = ours.get("initialize", {}).get("components", {}).get("factseg_tagger", {})

@@ -1,9 +1,11 @@
 """How long training lasts, and how its rate falls."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import count
 from typing import Any
+
+from spacy.language import Language
 
 _EVALUATIONS = 8
 
@@ -24,3 +26,13 @@ def step_decay(
     """Multiply the rate by `factor` at each of `drops`, given as shares of `total_steps`."""
     for step in count():
         yield initial_rate * factor ** sum(step >= drop * total_steps for drop in drops)
+
+
+def build_plain_optimizer() -> Callable[[Language], Language]:
+    """The `before_init` callback. `nlp.initialize` cannot read the optimizer's variables."""
+
+    def fill_variables(nlp: Language) -> Language:
+        nlp.config["training"]["optimizer"] = nlp.config.interpolate()["training"]["optimizer"]
+        return nlp
+
+    return fill_variables

@@ -78,7 +78,11 @@ def test_it_learns_corrected_roles(factseg, nlp, starter_texts, tmp_path):
         for doc in nlp.pipe(texts):
             facts = [[span.start_char, span.end_char] for span in doc.spans["facts"]]
             corrected = [
-                {"start": s.start_char, "end": s.end_char, "label": s.label_.replace("RATIO", "PRECEDENT")}
+                {
+                    "start": s.start_char,
+                    "end": s.end_char,
+                    "label": s.label_.replace("RATIO", "PRECEDENT"),
+                }
                 for s in doc.spans["roles"]
             ]
             print(json.dumps({"text": doc.text, "facts": facts, "roles": corrected}), file=stream)

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from spacy import registry
 
 from spacy_factseg.decoding.account import drop_unsupported_ending, shape_facts
-from spacy_factseg.labels import ACCOUNT_ROLES, ROLE_COLUMNS
 from spacy_factseg.decoding.sections import FACTS_INDEX, purity_cut
+from spacy_factseg.labels import ACCOUNT_ROLES, ROLE_COLUMNS
 
 seeds = st.integers(0, 10_000)
 lengths = st.lists(st.integers(0, 6), min_size=1, max_size=4)

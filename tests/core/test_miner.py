@@ -10,9 +10,9 @@ from spacy_factseg.corpus.augment.variation import build_variation
 from spacy_factseg.corpus.collection import collect
 from spacy_factseg.corpus.docbin import read_texts
 from spacy_factseg.corpus.labelled import Edit, LabelledText
-from spacy_factseg.labels import Part
 from spacy_factseg.corpus.labelling.miner import Unminable, mine
 from spacy_factseg.errors import FactsegError
+from spacy_factseg.labels import Part
 from spacy_factseg.lang.headings import HeadingFinder
 
 find_headings = HeadingFinder()

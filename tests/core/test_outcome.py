@@ -17,7 +17,8 @@ def sections(doc):
 
 
 def test_each_sentence_of_the_body_has_a_role_and_a_score(nlp, sample):
-    roles = nlp(sample.text).spans["roles"]
+    doc = nlp(sample.text)
+    roles = doc.spans["roles"]
     assert [span.label_ for span in roles] == [
         *("ARGUMENT", "FACTS", "FACTS", "FACTS", "STATUTE", "RATIO", "RULING_PRESENT")
     ]

@@ -1,9 +1,9 @@
 import json
+import pickle
 import re
 import subprocess
 import sys
 import textwrap
-import pickle
 import unicodedata
 import warnings
 from concurrent.futures import ThreadPoolExecutor
@@ -187,7 +187,9 @@ def test_sourced_into_a_pipeline_that_merges_entities(nlp, sample, merge_at):
 
 
 @pytest.mark.parametrize("name", ["sentencizer", "senter", "parser"])
-def test_the_hosts_sentences_neither_move_the_facts_nor_are_moved(nlp, starter_texts, expected, name):
+def test_the_hosts_sentences_neither_move_the_facts_nor_are_moved(
+    nlp, starter_texts, expected, name
+):
     host = spacy.blank("fr", config={"nlp": {"tokenizer": nlp.config["nlp"]["tokenizer"]}})
     pipe = host.add_pipe(name)
     if name == "parser":
@@ -212,7 +214,9 @@ def test_docs_join_without_warnings_and_keep_no_vectors(nlp, starter_texts):
     docs = list(nlp.pipe(starter_texts[:2]))
     with warnings.catch_warnings(action="error"):
         joined = Doc.from_docs(docs)
-    texts = [[d.text[a:b] for a, b, _ in sentence_probabilities(d, "FACTS")] for d in (*docs, joined)]
+    texts = [
+        [d.text[a:b] for a, b, _ in sentence_probabilities(d, "FACTS")] for d in (*docs, joined)
+    ]
     assert texts[0] + texts[1] == texts[2]
     assert len(pickle.dumps(docs[0].user_data)) < 1000 + 150 * len(texts[0])
 

@@ -34,13 +34,19 @@ def test_sections_follow_the_account_and_the_courts_heading(letters, account, ex
     lines = [f"{LINES[letter]}\n" for letter in letters]
     text, at = "".join(lines), [len("".join(lines[:i])) for i in range(len(lines) + 1)]
     roles = [[NAMES[x], at[i], at[i + 1]] for i, x in enumerate(letters) if x in NAMES]
-    row = {"sha256": text_key(text), "roles": roles, "account": account and [at[i] for i in account]}
+    row = {
+        "sha256": text_key(text),
+        "roles": roles,
+        "account": account and [at[i] for i in account],
+    }
     (tmp_path / "labels.jsonl").write_text(json.dumps(row))
     (tmp_path / "decision.txt").write_text(text, "utf-8", newline="")
     stored = read_stored_labels([tmp_path / "labels.jsonl"])
     (labelled,) = collect([tmp_path / "decision.txt"], stored=stored).texts
     found = [
-        "|".join(p.label for p in labelled.parts if p.start <= start + 3 < p.end).removesuffix("|FACTS_RESUMED")
+        "|".join(p.label for p in labelled.parts if p.start <= start + 3 < p.end).removesuffix(
+            "|FACTS_RESUMED"
+        )
         for start in at[:-1]
     ]
     assert found == expected.split()

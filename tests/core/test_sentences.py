@@ -121,6 +121,14 @@ def test_tokens_agree_with_the_stock_tokenizer(ours, stock, starter_texts):
     assert len(theirs & mine) / len(theirs) > 0.98
 
 
+@given(st.text(min_size=1, max_size=8) | st.from_regex(r"[A-Zé]?[a-zé.:@]{3,9}", fullmatch=True))
+def test_lexical_attributes_are_the_stock_ones(ours, stock, word):
+    def attributes(nlp):
+        return {attr: getter(word) for attr, getter in nlp.vocab.lex_attr_getters.items()}
+
+    assert attributes(ours) == attributes(stock)
+
+
 def test_a_rule_of_dashes_is_one_token(ours):
     assert len(ours("-" * 100_000 + " " + "." * 100_000)) == 2
 

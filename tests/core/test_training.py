@@ -70,7 +70,8 @@ def test_only_real_decisions_make_a_court_familiar(
     rows = (json.dumps({"text": text, "origin": origin}) for text in starter_texts[:10])
     (tmp_path / "court.jsonl").write_text("\n".join(rows))
     factseg("mine", tmp_path / "court.jsonl", "-o", tmp_path)
-    options = ("--base", "none", "workflow.epochs=1")
+    tracking = "components.factseg_tagger.track_familiarity=true"
+    options = ("--base", "none", "workflow.epochs=1", tracking)
     factseg("train", root / "configs/default.cfg", tmp_path, "-o", tmp_path, *options)
     docs = spacy.load(tmp_path / "model-last").pipe(starter_texts[:10])
     assert (max(get_tags(doc).familiarity for doc in docs) > 0.9) == familiar
@@ -117,7 +118,7 @@ def test_the_workflow_builds_a_wheel_that_has_learned_the_court(root, odd_court,
         "--vars.corpus",
         corpus,
         "--vars.overrides",
-        "system.seed=1",
+        "system.seed=1 workflow.epochs=40",
     ]
     offline = os.environ | {"PIP_NO_INDEX": "1"}
     run = subprocess.run(command, cwd=project, env=offline, capture_output=True, text=True)
@@ -132,7 +133,8 @@ def test_the_workflow_builds_a_wheel_that_has_learned_the_court(root, odd_court,
     (model,) = (tmp_path / "site/fr_factseg").glob("fr_factseg-*")
     nlp = spacy.load(model)
     row = json.loads((corpus / "0.jsonl").read_text())
-    assert "[2]" not in nlp(row["text"]).spans["facts"][0].text
+    doc = nlp(row["text"])
+    assert "[2]" not in doc.spans["facts"][0].text
     (metadata,) = (tmp_path / "site").glob("*.dist-info/METADATA")
     assert "License: CC BY-SA 4.0" in metadata.read_text("utf-8")
     assert all(word.isupper() for word in json.loads((model / "vocab/strings.json").read_text()))
@@ -142,12 +144,14 @@ def test_the_workflow_builds_a_wheel_that_has_learned_the_court(root, odd_court,
 
 def test_evaluate_says_what_the_base_was_trained_on(factseg, root, tmp_path):
     factseg("mine", root / "assets/starter", "-o", tmp_path)
-    output = factseg("evaluate", "fr_factseg", tmp_path / "test.spacy", "--base", "fr_factseg").output
+    output = factseg(
+        "evaluate", "fr_factseg", tmp_path / "test.spacy", "--base", "fr_factseg"
+    ).output
     assert "The base was trained on 4 of these 4 decisions" in output
     assert "trained on" not in factseg("evaluate", "fr_factseg", root / "assets/quebec/dev").output
 
 
-def test_training_from_scratch(factseg, root, tmp_path):
+def test_training_from_scratch(factseg, root, sample, tmp_path):
     assert "starter corpus" in factseg("mine", root / "assets/starter", "-o", tmp_path).output
     options = (
         "--base",
@@ -158,4 +162,6 @@ def test_training_from_scratch(factseg, root, tmp_path):
     )
     result = factseg("train", root / "configs/default.cfg", tmp_path, "-o", tmp_path, *options)
     assert "Training from scratch" in result.output
-    assert spacy.load(tmp_path / "model-best").meta["performance"]["facts_f"] > 0.7
+    nlp = spacy.load(tmp_path / "model-best")
+    assert nlp.meta["performance"]["facts_f"] > 0.7
+    assert "roles" not in nlp(sample.text).spans  # headings alone taught none

@@ -52,8 +52,12 @@ def test_likelihood_and_its_gradient_match_brute_force(lengths, seed):
 @batches
 def test_best_path_and_marginals_match_brute_force(lengths, seed):
     head, scores, _ = random_batch(lengths, seed)
-    joined = torch.cat([rows[:length] for rows, length in zip(scores.detach(), lengths, strict=True)])
-    for i, (length, marginals, path) in enumerate(zip(lengths, *head.decode(joined, lengths), strict=True)):
+    joined = torch.cat(
+        [rows[:length] for rows, length in zip(scores.detach(), lengths, strict=True)]
+    )
+    for i, (length, marginals, path) in enumerate(
+        zip(lengths, *head.decode(joined, lengths), strict=True)
+    ):
         paths, log_p = every_path(head, scores[i], length)
         assert path.tolist() == paths[log_p.argmax()].tolist()
         expected = (torch.eye(3)[paths] * log_p.exp()[:, None, None]).sum(dim=0)

@@ -10,10 +10,10 @@ from thinc.util import has_cupy_gpu
 
 from spacy_factseg.corpus.collection import collect
 from spacy_factseg.corpus.docbin import write_splits
+from spacy_factseg.corpus.splits import split
 from spacy_factseg.pipeline.annotations import get_tags
 from spacy_factseg.training.loop import train_pipeline
 from spacy_factseg.training.variants import overridden
-from spacy_factseg.corpus.splits import split
 
 pytestmark = pytest.mark.skipif(not has_cupy_gpu, reason="needs a GPU and CuPy")
 TRANSFORMER = "components.factseg_embedder.model"

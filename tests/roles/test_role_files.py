@@ -10,14 +10,14 @@ import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy_factseg.corpus.splits import without_overlap
-from spacy_factseg.corpus.reader import build_corpus, to_example
-from spacy_factseg.corpus.collection import collect_roles
 from typer.testing import CliRunner
 
 from spacy_factseg.cli import app
-from spacy_factseg.corpus.labelling.role_files import read_role_files
+from spacy_factseg.corpus.collection import collect_roles
 from spacy_factseg.corpus.labelled import roles_of
+from spacy_factseg.corpus.labelling.role_files import read_role_files
+from spacy_factseg.corpus.reader import build_corpus, to_example
+from spacy_factseg.corpus.splits import without_overlap
 from spacy_factseg.errors import FactsegError
 from spacy_factseg.labels import ENGLISH_ROLES
 

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from spacy.tokens import Span
 from spacy.training import Example
 
+from spacy_factseg.corpus.augment import inflection
 from spacy_factseg.corpus.augment.normalisation import normalised
 from spacy_factseg.corpus.labelled import LabelledText
-from spacy_factseg.labels import Part
 from spacy_factseg.corpus.reader import to_example
 from spacy_factseg.errors import FactsegError
-from spacy_factseg.corpus.augment import inflection
+from spacy_factseg.labels import Part
 
 
 @pytest.fixture(scope="module")

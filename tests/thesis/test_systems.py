@@ -26,7 +26,7 @@ from spacy_factseg.training.variants import variant
 FACTS = "la locataire déclare avoir payé quitté logement loyer hiver voisin".split()  # noqa: SIM905
 REASONS = "selon article 1971 jurisprudence Tribunal estime fardeau preuve juge".split()  # noqa: SIM905
 EMBEDDER, CONTEXT = "components.factseg_embedder.model", "components.factseg_tagger.model.context"
-QUICK = {"workflow.epochs": 6, "workflow.learn_rate": 0.02, "training.eval_frequency": 30}
+QUICK = {"workflow.epochs": 15, "workflow.learn_rate": 0.02, "training.eval_frequency": 30}
 SMALL_CLASSIFIER = {
     f"{EMBEDDER}.width": 8,
     f"{EMBEDDER}.depth": 2,

@@ -17,7 +17,7 @@ def text_key(text: str) -> str:
 
 def read_stored_labels(paths: Iterable[Path]) -> StoredLabels:
     """From JSON Lines files, or folders of them. Each row's fields are those of a labelled row."""
-    stored = {}
+    stored: StoredLabels = {}
     for path in paths:
         for file in sorted(path.glob("*.jsonl")) if path.is_dir() else [path]:
             try:

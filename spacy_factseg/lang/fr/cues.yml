@@ -45,3 +45,8 @@ month: >-
 money: $ € euros euro dollars francs chf somme sommes montant
 verdict: fondé* recevable irrecevable justifié* raisonnable déraisonnable erreur suffisant* insuffisant*
 recital: attendu considérant
+rules: >-
+  rejette rejetons rejetterais accueille accueillons accueillerais condamne condamnons ordonne ordonnons
+  confirme confirmons infirme infirmons déboute déboutons casse annule accorde refuse
+joins: réunir réuni* réunion jonction joindre
+dissents: dissident* dissidence collègue*

@@ -11,9 +11,9 @@ from .heads import IMPOSSIBLE
 class RoleHead(nn.Module):
     """Reads each sentence's own vector beside its state. Tensors have a row for each sentence."""
 
-    def __init__(self, weight: float, dropout: float) -> None:
+    def __init__(self, weight: float, dropout: float, smoothing: float) -> None:
         super().__init__()
-        self.weight, self.dropout = weight, nn.Dropout(dropout)
+        self.weight, self.dropout, self.smoothing = weight, nn.Dropout(dropout), smoothing
 
     def build(self, width: int) -> None:
         self.output = nn.Linear(width, len(ROLE_COLUMNS))
@@ -25,14 +25,18 @@ class RoleHead(nn.Module):
         """Sentences without a label keep their `remembered` scores, or else are free."""
         log_p, labelled = scores.log_softmax(dim=1), ~allowed.all(dim=1)
         losses = -log_p.masked_fill(~allowed, IMPOSSIBLE).logsumexp(dim=1)
+        losses = losses.lerp(-log_p.mean(dim=1), self.smoothing)
         if remembered is None:
-            return self.weight * losses.sum() / labelled.sum().clamp(min=1)
+            return self.weight * losses[labelled].sum() / labelled.sum().clamp(min=1)
         drift = nn.functional.kl_div(log_p, remembered.softmax(dim=1), reduction="none").sum(dim=1)
         return self.weight * losses.where(labelled, drift).mean()
 
 
-def build_role_head(weight: float = 10.0, dropout: float = 0.3) -> RoleHead:
-    """`weight` is that of the roles' loss, against the sections'."""
-    if weight < 0:
-        raise FactsegError("The role head's weight cannot be negative.")
-    return RoleHead(weight, dropout)
+def build_role_head(weight: float = 10.0, dropout: float = 0.2, smoothing: float = 0.0) -> RoleHead:
+    """`weight` is that of the roles' loss, against the sections'.
+
+    `smoothing` is the share of each label that is spread over all roles, since labels err.
+    """
+    if weight < 0 or not 0 <= smoothing < 1:
+        raise FactsegError("The role head needs a weight of 0 or more, and smoothing below 1.")
+    return RoleHead(weight, dropout, smoothing)
