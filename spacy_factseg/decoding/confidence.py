@@ -85,7 +85,9 @@ def weigh_cut(
     if roles is None:
         return Evidence(belief, at_heading, end < len(sections))
 
+    outcome = max(roles[end:, OUTCOME].tolist(), default=0.0)
+    if at_heading:  # the court's own word, whatever the tagger makes of its wording
+        return Evidence(0.0, at_heading, outcome)
     account, court = voices(roles[start:end])[0], voices(roles[end : end + _NEAR])[1]
     around = roles[max(end - _AROUND, 0) : end + _AROUND].max(axis=1).tolist()
-    outcome = max(roles[end:, OUTCOME].tolist(), default=0.0)
     return Evidence(belief, at_heading, outcome, account, court, sum(around) / len(around))

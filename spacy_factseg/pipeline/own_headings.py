@@ -13,6 +13,7 @@ from ..decoding.sections import (
     ANNEX_INDEX,
     DISSENT_INDEX,
     FACTS_INDEX,
+    OVERVIEW_INDEX,
     RULING_INDEX,
     Path,
     Probabilities,
@@ -27,8 +28,8 @@ _CLOSING = {"orders": RULING_INDEX, "dissent": DISSENT_INDEX, "annex": ANNEX_IND
 
 
 def heading_kinds(doc: Doc, offsets: NDArray[np.int64], path: Path, kind_of: HeadingKind) -> Kinds:
-    """Those that follow the first sentence of the facts."""
-    first = int(path.searchsorted(FACTS_INDEX)) + 1
+    """From the header's last line on, so that a table of contents is left out."""
+    first = max(int(path.searchsorted(OVERVIEW_INDEX)) - 1, 0)
     return {
         i: kind
         for i, (start, end) in enumerate(offsets[first:].tolist(), first)
@@ -42,7 +43,7 @@ def follow_analysis_heading(path: Path, kinds: Kinds) -> None:
     if "analysis" not in kinds.values():
         return
     start, end, ruling = path.searchsorted(FACTS_INDEX + np.arange(3)).tolist()
-    body = {i: kind for i, kind in kinds.items() if i < ruling}
+    body = {i: kind for i, kind in kinds.items() if start < i < ruling}
     analysis = [i for i, kind in body.items() if kind == "analysis"]
     # With an issues heading, or facts retold under the analysis, the tagger knows better.
     if start == end or len(analysis) != 1 or "issues" in body.values():
@@ -52,18 +53,30 @@ def follow_analysis_heading(path: Path, kinds: Kinds) -> None:
         path[start:heading], path[heading:ruling] = FACTS_INDEX, ANALYSIS_INDEX
 
 
-def follow_issues_heading(path: Path, kinds: Kinds, roles: Probabilities) -> None:
-    """Move the end of the facts to a heading of the issues or the law, if the roles allow it."""
+def follow_frame(path: Path, kinds: Kinds, roles: Probabilities) -> None:
+    """Put the facts between their own heading and the next one of the issues or the analysis.
+
+    Without a facts heading, only their end moves, and only if the roles allow it.
+    """
     start, end, ruling = path.searchsorted(FACTS_INDEX + np.arange(3)).tolist()
-    analysis = min((i for i, kind in kinds.items() if kind == "analysis"), default=ruling)
-    opening = max((i for i, kind in kinds.items() if kind == "facts" and i < analysis), default=0)
-    issues = [i for i, kind in kinds.items() if kind == "issues" and opening < i < analysis]
-    if start == end or not issues or (heading := issues[0]) >= ruling:
+    body = {i: kind for i, kind in kinds.items() if i < ruling}
+    analysis = min((i for i, kind in body.items() if kind == "analysis"), default=ruling)
+    opening = min((i for i, kind in body.items() if kind == "facts" and i < analysis), default=None)
+    closings = (
+        i
+        for i, kind in body.items()
+        if i > (start if opening is None else opening)
+        # A party's submissions may have a heading for the law too.
+        and (i == analysis or (kind == "issues" and voices(roles[i : i + 4])[1] > 0.4))
+    )
+    if (closing := next(closings, None)) is None:
         return
-    if heading < end and voices(roles[heading : heading + 4])[1] > 0.4:
-        path[heading:end] = ANALYSIS_INDEX
-    elif heading > end and voices(roles[end:heading])[1] < 0.3:
-        path[end:heading] = FACTS_INDEX
+    if opening is None:
+        if start == end or (closing > end and voices(roles[end:closing])[1] >= 0.3):
+            return
+    elif not start <= opening <= end or start == end:
+        path[start:opening], start = OVERVIEW_INDEX, opening
+    path[start:closing], path[closing:ruling] = FACTS_INDEX, ANALYSIS_INDEX
 
 
 def heads_analysis(kinds: Kinds, end: int, roles: Probabilities | None) -> bool:

@@ -18,11 +18,12 @@ from ..decoding.sections import (
 from ..labels import FACTS, OTHER, RESUMED, ROLES, SECTIONS, SECTIONS_KEY
 from .annotations import SentenceTags, get_tags, runs_of, sentences_span
 from .batching import BatchPipe
+from .joinder import pass_joinder
 from .own_headings import (
     HeadingKind,
     follow_analysis_heading,
     follow_closing_headings,
-    follow_issues_heading,
+    follow_frame,
     heading_kinds,
     heads_analysis,
 )
@@ -67,12 +68,14 @@ class Segmenter(BatchPipe):
         if len(path) < 2 or tags.probability_of(OTHER).sum() > len(path) / 2:
             return Cut(tags, sections, path[:0], None)
         kinds = {}
+        if tags.roles is not None:
+            pass_joinder(doc, tags.offsets, path, tags.roles)
         if self.heading_kind:
             kinds = heading_kinds(doc, tags.offsets, path, self.heading_kind)
             follow_analysis_heading(path, kinds)
         if tags.roles is not None:
             if kinds:
-                follow_issues_heading(path, kinds, tags.roles)
+                follow_frame(path, kinds, tags.roles)
             shape_facts(path, tags.roles)
             drop_unsupported_ending(path, tags.roles)
             follow_closing_headings(path, kinds, tags.roles)

@@ -32,6 +32,19 @@ def test_an_announced_outcome_is_an_overview(nlp, sample):
     assert doc.spans["facts"][0].text.removeprefix("CONTEXTE\n") == sample.facts.strip()
 
 
+def test_a_facts_heading_opens_the_facts_however_much_precedes_it(nlp, sample):
+    account = "CONTEXTE\n[7] Le bail a été signé en mai 2019, pour un loyer de 700 $.\n"
+    text = sample.header + sample.facts + sample.analysis + account + "ANALYSE\n" + sample.analysis
+    doc = nlp(text + sample.ruling)
+    assert doc.spans["facts"][0].text.endswith(account.strip())
+
+
+def test_the_account_goes_on_after_a_joinder(nlp, sample):
+    joinder = "Conformément à l'article 57, le Tribunal ordonne la réunion des deux demandes.\n\n"
+    doc = nlp(sample.text.replace("[2]", f"{joinder}[2]"))
+    assert doc.spans["facts"][0].text.endswith("perdu son emploi.")
+
+
 def test_no_outcome_is_ever_offered_as_facts(nlp, starter_texts):
     announced = [text.replace("[2]", "La demande est rejetée. [2]") for text in starter_texts]
     for doc in nlp.pipe(starter_texts + announced):
