@@ -63,3 +63,16 @@ def test_every_model_written_decision_has_roles(root):
     stored = read_stored_labels([root / "assets/labels"])
     folders = [root / "assets" / name for name in ("starter", "quebec", "canada")]
     assert all(text.roles for text in collect(folders, stored=stored).texts)
+
+
+def test_judilibres_zones_are_labels(tmp_path):
+    text = "".join(f"{LINES[letter]}\n" for letter in "NFRD")
+    at = [text.index(LINES[letter]) for letter in "NFRD"] + [len(text) + 1]
+    names = ("introduction", "expose", "motivations", "dispositif")
+    zones = {name: [{"start": at[i], "end": at[i + 1]}] for i, name in enumerate(names)}
+    (tmp_path / "row.jsonl").write_text(
+        json.dumps({"text": text, "zones": zones | {"moyens": None}})
+    )
+    (labelled,) = collect([tmp_path / "row.jsonl"]).texts
+    assert ("FACTS", at[1], at[2]) in labelled.parts
+    assert ("RULING", at[3], len(text)) in labelled.parts

@@ -6,6 +6,8 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spacy_factseg import sentence_probabilities
+
 FAST_TOKENS = {"nlp": {"tokenizer": {"@tokenizers": "spacy_factseg.FrenchTokenizer.v1"}}}
 PIECES = [
     "M.",
@@ -138,3 +140,10 @@ def test_the_tokenizer_keeps_its_cache_size(ours, tmp_path):
     for copy in (spacy.load(tmp_path).tokenizer, pickle.loads(pickle.dumps(ours.tokenizer))):
         assert copy.max_cache_size == ours.tokenizer.max_cache_size > 10_000
         assert [token.text for token in copy("l'ami")] == ["l'", "ami"]
+
+
+def test_past_the_limit_neighbouring_sentences_are_read_as_one(nlp):
+    text = "Oui.\n" * 50_001
+    rows = sentence_probabilities(nlp(text), "FACTS")
+    assert len(rows) == 25_001
+    assert " ".join(text[start:end] for start, end, _ in rows).split() == text.split()
