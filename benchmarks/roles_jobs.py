@@ -5,6 +5,7 @@ seed and concatenation that uses it.
 """
 
 import pickle
+import tempfile
 import time
 from dataclasses import replace
 from functools import cache
@@ -16,7 +17,7 @@ import spacy
 from spacy.util import fix_random_seed, load_model_from_config, registry
 from thinc.api import Config, Model
 
-from spacy_factseg.corpus.docbin import write_splits
+from spacy_factseg.corpus.docbin import read_texts, write_splits, write_texts
 from spacy_factseg.corpus.labelled import LabelledText
 from spacy_factseg.corpus.reader import to_example
 from spacy_factseg.corpus.splits import Splits
@@ -69,7 +70,10 @@ def embed(sets, config: str, warm: Path | None, train: str, others: list[str]):
     model = nlp.get_pipe("factseg_embedder").model
     model.from_bytes(load(warm)) if warm else model.initialize()
     fit_on(nlp, sets[train])
-    texts = [text for name in (train, *others) for text in sets[name]]
+    # Training reads a DocBin, whose tokens can move the edge of a sentence.
+    with tempfile.TemporaryDirectory() as scratch:
+        write_texts(stored := Path(scratch, "train.spacy"), sets[train])
+        texts = [*read_texts(stored), *(text for name in others for text in sets[name])]
     docs = [to_example(nlp, text, given_sentences=True).predicted for text in texts]
     vectors = (model.ops.to_numpy(rows) for rows in model.predict(docs))
     return dict(zip((text.text for text in texts), vectors, strict=True))
@@ -104,6 +108,7 @@ def tag(sets, config: str, folder: Path, parts: list[Path], train: str, scored: 
     stored = {"@architectures": "benchmarks.StoredVectors.v1", "files": list(map(str, parts))}
     settings["components"]["factseg_embedder"]["model"] = stored
     settings["initialize"]["after_init"] = None
+    settings["corpora"]["dev"]["given_sentences"] = True
     return _trained(settings, folder, sets[train], (), sets[scored], given_sentences=True)
 
 
