@@ -13,9 +13,15 @@ _NEVER = -1e12
 
 class PathSums(NamedTuple):
     log_total: Floats
-    # The probability that a sentence is in each stage, and that it opens it.
+    # By stage, the log-probability that a sentence is in it, and that it opens it.
     staying: Floats
     opening: Floats
+
+
+def as_shares(by_stage: Floats) -> Floats:
+    """Those as probabilities of shape (documents, sentences, stages)."""
+    # Underflowing is slow.
+    return np.exp(np.maximum(by_stage, -200)).astype(np.float32).transpose(1, 2, 0)
 
 
 def sum_paths(staying: Floats, opening: Floats, lengths: NDArray[np.integer]) -> PathSums:
@@ -42,11 +48,10 @@ def sum_paths(staying: Floats, opening: Floats, lengths: NDArray[np.integer]) ->
         left[:, :-1] = np.logaddexp(left[:, :-1], enter[s] + after[s])
 
     after -= left[:, :1]
-    shares = (np.exp(paths + after).transpose(1, 2, 0) for paths in (through, before + enter))
-    return PathSums(left[:, 0], *shares)
+    return PathSums(left[:, 0], through + after, before + enter + after)
 
 
-def best_ordered_paths(documents: Sequence[Floats]) -> list[NDArray[np.int64]]:
+def best_path(documents: Sequence[Floats]) -> list[NDArray[np.int64]]:
     """For each (sentences, stages) array of probabilities, the stages with the highest product."""
     lengths = np.array([len(rows) for rows in documents])
     ends = lengths.cumsum()
@@ -58,10 +63,11 @@ def best_ordered_paths(documents: Sequence[Floats]) -> list[NDArray[np.int64]]:
 
     best = np.full(len(sentences), _NEVER)
     openings = []  # by stage: where it opens if the best path so far ends in it, or else after
-    for stay, total in zip(scores, running, strict=True):
-        entering = np.append(0, best)[:-1]
+    for lift, total in zip(scores - running + floors, running, strict=True):
+        entering = np.empty_like(best)
+        entering[1:] = best[:-1]
         entering[firsts] = 0
-        entering += stay - total + floors
+        entering += lift
         peak = np.maximum.accumulate(entering)
         opened = np.maximum.accumulate(np.where(entering == peak, sentences, 0))
         through = peak - floors + total
@@ -70,8 +76,8 @@ def best_ordered_paths(documents: Sequence[Floats]) -> list[NDArray[np.int64]]:
 
     # Backwards from the last stage: a sentence's stage is the number that opened at or before it.
     path = np.zeros(len(sentences), dtype=np.int64)
-    stops = ends[lengths > 0]
+    stops, sizes = ends[lengths > 0], lengths[lengths > 0]
     for opened in reversed(openings[1:]):
         stops = np.where(stops > firsts, opened[stops - 1], stops)
-        path += sentences >= np.repeat(stops, lengths[lengths > 0])
+        path += sentences >= stops.repeat(sizes)
     return [path[end - length : end] for end, length in zip(ends, lengths, strict=True)]

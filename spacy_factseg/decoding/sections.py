@@ -1,14 +1,14 @@
 """Decoders: each gives every sentence a section, as an index into `SECTIONS`."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import FactsegError
 from ..labels import SECTIONS, STAGES
-from .ordered import best_ordered_paths
+from .ordered import best_path
 
 Probabilities = NDArray[np.floating]
 Path = NDArray[np.int64]
@@ -25,14 +25,10 @@ Decoder = Callable[[Sequence[Probabilities]], list[Path]]
 ) = range(len(SECTIONS))
 
 
-def section_membership(labels: Sequence[str]) -> Probabilities:
+@cache
+def section_membership(labels: tuple[str, ...]) -> Probabilities:
     """The matrix that sums label probabilities into section probabilities."""
     return np.array([[label in stage for stage in STAGES] for label in labels], dtype=np.float32)
-
-
-def best_path(documents: Sequence[Probabilities]) -> list[Path]:
-    """The likeliest way through the sections in their order. Any may be absent."""
-    return best_ordered_paths(documents)
 
 
 def purity_cut(is_fact: NDArray[np.bool_], gamma: float) -> int:

@@ -12,6 +12,12 @@ def split_rows(rows: Any, counts: Sequence[int]) -> list[Any]:
     return [rows[start:end] for start, end in pairwise(accumulate(counts, initial=0))]
 
 
+def rounded_up(number: int, bits: int) -> int:
+    """The least number from `number` on that has at most `bits` significant bits."""
+    step = 1 << max(number.bit_length() - bits, 0)
+    return -(-number // step) * step
+
+
 def batches_by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
     """Indices in batches that pad to at most `budget` items, each with its longest first."""
     order = sorted(range(len(lengths)), key=lambda i: -lengths[i])

@@ -28,16 +28,17 @@ def notes(doc: Doc) -> dict[str, Any]:
 
 def notes_by_part(doc: Doc) -> Iterator[tuple[int, dict[str, Any]]]:
     """The first character and the notes of each Doc that `doc` was joined from."""
-    for key, value in doc.user_data.items():
-        if key == _STORED_NOTES:
-            yield 0, value
-        elif isinstance(key, tuple) and key[:2] == _NOTES[:2]:
-            yield key[2], value
+    for key in filter(_is_ours, doc.user_data):
+        yield 0 if key == _STORED_NOTES else int(key[2]), doc.user_data[key]
+
+
+def _is_ours(key: object) -> bool:
+    return key == _STORED_NOTES or (isinstance(key, tuple) and key[:2] == _NOTES[:2])
 
 
 def set_sentences(doc: Doc, offsets: Ints, *, given: bool = False) -> None:
     """Earlier notes go. The sentencizer leaves `given` sentences as they are."""
-    for key in [k for k in doc.user_data if k == _STORED_NOTES or k[:2] == _NOTES[:2]]:
+    for key in list(filter(_is_ours, doc.user_data)):
         del doc.user_data[key]
     doc.user_data[_NOTES] = {"offsets": offsets, "given": given}
 
@@ -81,9 +82,9 @@ def sentence_tokens(docs: Sequence[Doc], attr: int) -> tuple[TokenBatch, Ints, l
     counts = [len(rows) for rows in offsets]
     # Characters are numbered through the batch, so that one search finds every token.
     shifts = np.arange(len(docs)) << 32
-    characters = batch.columns[1] + np.repeat(shifts, np.diff(batch.doc_bounds))
-    wanted = np.concatenate(offsets)[:, 0] + np.repeat(shifts, counts)
-    return batch, np.searchsorted(characters, wanted, side="right") - 1, counts
+    characters = batch.columns[1] + shifts.repeat(batch.doc_bounds[1:] - batch.doc_bounds[:-1])
+    wanted = np.concatenate(offsets)[:, 0] + shifts.repeat(counts)
+    return batch, characters.searchsorted(wanted, side="right") - 1, counts
 
 
 def sentence_texts(docs: Sequence[Doc]) -> tuple[list[str], list[int]]:

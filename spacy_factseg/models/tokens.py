@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,14 @@ from spacy.strings import StringStore
 from spacy.tokens import Doc
 
 Ints = NDArray[np.int64]
-_SLOTS = 1 << 20
+_SLOTS = 1 << 18
 
 
 class TokenBatch:
     """The given attributes of every token in `docs`, one int64 column each."""
 
     def __init__(self, docs: Sequence[Doc], attrs: list[int | str]) -> None:
-        self.doc_bounds: Ints = np.cumsum([0, *map(len, docs)])
+        self.doc_bounds: Ints = np.array([0, *accumulate(map(len, docs))])
         table = np.concatenate([doc.to_array(attrs) for doc in docs]).reshape(-1, len(attrs))
         self.columns: list[Ints] = list(table.view(np.int64).T)
 
@@ -27,11 +28,14 @@ class TokenBatch:
 
     def with_doc_starts(self, tokens: Ints) -> Ints:
         """These tokens and the first of each Doc, in order."""
-        return np.union1d(tokens, self.doc_bounds)[:-1]
+        chosen = np.zeros(self.doc_bounds[-1] + 1, dtype=bool)
+        chosen[tokens] = chosen[self.doc_bounds] = True
+        return chosen[:-1].nonzero()[0]
 
     def count_by_doc(self, tokens: Ints) -> list[int]:
         """How many of the sorted `tokens` each Doc holds."""
-        return np.diff(np.searchsorted(tokens, self.doc_bounds)).tolist()
+        edges = tokens.searchsorted(self.doc_bounds)
+        return (edges[1:] - edges[:-1]).tolist()
 
 
 def doc_text(doc: Doc) -> str:
@@ -62,12 +66,16 @@ class WordTable:
         slots = orths & (_SLOTS - 1)
         with self._lock:
             rows = self._rows.take(slots, axis=0)
-            missing = np.flatnonzero(self._orths.take(slots) != orths)
+            (missing,) = (self._orths.take(slots) != orths).nonzero()
             if len(missing):
-                new, positions = np.unique(orths[missing], return_inverse=True)
-                texts = [strings[orth] for orth in new.view(np.uint64).tolist()]
-                described = np.array([self._describe(text) for text in texts], dtype=np.int32)
-                rows[missing] = described[positions]
-                new_slots, kept = np.unique(new & (_SLOTS - 1), return_index=True)
-                self._orths[new_slots], self._rows[new_slots] = new[kept], described[kept]
+                wanted, taken = orths[missing], slots[missing]
+                new = np.sort(wanted)
+                new = new[np.append(True, new[1:] != new[:-1])]
+                texts: Any = map(strings.__getitem__, new.view(np.uint64).tolist())
+                described = np.fromiter(chain.from_iterable(map(self._describe, texts)), np.int32)
+                rows[missing] = described.reshape(len(new), -1)[new.searchsorted(wanted)]
+                # Of two words that want one slot, either may get it.
+                self._orths[taken] = wanted
+                won = missing[self._orths[taken] == wanted]
+                self._rows[slots[won]] = rows[won]
         return rows

@@ -59,7 +59,7 @@ class Segmenter(BatchPipe):
 
     def predict(self, docs: Sequence[Doc]) -> list[Cut]:
         tags = [get_tags(doc) for doc in docs]
-        membership = section_membership(tags[0].labels)
+        membership = section_membership(tuple(tags[0].labels))
         sections = [tagged.probabilities @ membership for tagged in tags]
         decoded = zip(docs, tags, sections, self.decoder(sections), strict=True)
         return [self._cut(*document) for document in decoded]

@@ -79,10 +79,11 @@ class TokenFlags:
                 key = fold(word).rstrip(".")
                 self._listed[key] = self._listed.get(key, 0) | flag
 
-    def __call__(self, text: str) -> tuple[int]:
+    def __call__(self, text: str) -> tuple[int, int]:
+        """The flags, and the length."""
         if text.isspace():
             breaks = len(_LINE_BREAK.findall(text))
-            return (SPACE | NEWLINE * (breaks > 0) | BLANK_LINE * (breaks > 1),)
+            return SPACE | NEWLINE * (breaks > 0) | BLANK_LINE * (breaks > 1), len(text)
         folded, first = fold(text), text[0]
         flags = _PUNCTUATION.get(text, 0) | self._listed.get(folded.rstrip("."), 0)
         flags |= (
@@ -90,14 +91,14 @@ class TokenFlags:
         )
         flags = flags | CAPITALS if text.isupper() else flags & ~HEADING
         if len(text) > 3 and text.isalpha():
-            return (flags,)
+            return flags, len(text)
         if folded.endswith((".", "!", "?")):
             flags |= STOP
         if len(text) < 20 and _INITIALS.fullmatch(folded):
             flags |= FINAL_ABBREVIATION
         if _ENUMERATOR.fullmatch(text):
             flags |= ENUMERATOR
-        return (flags,)
+        return flags, len(text)
 
 
 def find_sentence_starts(
@@ -146,7 +147,8 @@ class _Words:
         self._batch, self._idx, self._length = batch, idx, length
         is_space = (flags & SPACE).astype(bool)
         self.tokens = np.flatnonzero(~is_space)
-        self._flags = np.pad(flags[self.tokens], _MARGIN)
+        self._flags = np.zeros(len(self.tokens) + 2 * _MARGIN, dtype=flags.dtype)
+        self._flags[_MARGIN:-_MARGIN] = flags[self.tokens]
         spaces = np.flatnonzero(is_space)
         following = spaces - np.arange(len(spaces)) + _MARGIN
         np.bitwise_or.at(self._flags, following, flags[spaces] & (NEWLINE | BLANK_LINE))
@@ -195,7 +197,10 @@ class _Words:
         for _ in range(_HEADING_WORDS):
             initial = self.has(after, STOP | ENUMERATOR) & ~self.has(after, TRAILER)
             goes_on = self.has(after, CAPITALS | TRAILER) & ~initial
-            after += goes_on & ~self.has(after, NEWLINE) & ~self.opens_doc[after]
+            goes_on &= ~self.has(after, NEWLINE) & ~self.opens_doc[after]
+            if not goes_on.any():
+                break
+            after += goes_on
         # Capitals that run on into lower case are no heading.
         stands = self.has(after, UPPER | NUMBER | BULLET | LEFT_BRACKET | NEWLINE)
         stands &= self.spaced(after) & ~self.opens_doc[after] & ~self.has(after, TRAILER)

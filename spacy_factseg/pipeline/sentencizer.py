@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 import srsly
-from spacy.attrs import IDX, LENGTH, ORTH, SENT_START
+from spacy.attrs import IDX, ORTH, SENT_START
 from spacy.tokens import Doc
 
 from ..lang import load_wording
@@ -34,12 +34,12 @@ class LegalSentencizer(BatchPipe):
     def add_abbreviations(self, abbreviations: Iterable[str]) -> None:
         """Add words, such as "Soc.", whose period ends no sentence."""
         self.cfg["abbreviations"] = sorted({*self.cfg["abbreviations"], *abbreviations})
-        self._flags = WordTable(TokenFlags(self.cfg), width=1)
+        self._flags = WordTable(TokenFlags(self.cfg), width=2)
 
     def annotate(self, docs: Sequence[Doc]) -> None:
-        batch = TokenBatch(docs, [ORTH, IDX, LENGTH, SENT_START])
-        orth, idx, length, already_set = batch.columns
-        flags = self._flags(orth, docs[0].vocab.strings)[:, 0]
+        batch = TokenBatch(docs, [ORTH, IDX, SENT_START])
+        orth, idx, already_set = batch.columns
+        flags, length = self._flags(orth, docs[0].vocab.strings).T.copy()
         english = np.array(batch.count_by_doc(np.flatnonzero(flags & ENGLISH)))
         if (english > np.maximum(_ENGLISH_SHARE * np.diff(batch.doc_bounds), 3)).any():
             warnings.warn(_ENGLISH_HINT, stacklevel=1)

@@ -221,6 +221,12 @@ def test_docs_join_without_warnings_and_keep_no_vectors(nlp, starter_texts):
     assert len(pickle.dumps(docs[0].user_data)) < 1000 + 150 * len(texts[0])
 
 
+def test_the_users_own_data_stays_on_a_doc(nlp, sample):
+    doc = nlp.make_doc(sample.text)
+    doc.user_data |= {7: "a number", None: "nothing"}
+    assert nlp(doc).spans["facts"] and doc.user_data[7] == "a number"
+
+
 def test_a_memory_zone_keeps_no_words(nlp, sample):
     usual = spans(nlp(sample.text))
     size = len(nlp.vocab.strings)

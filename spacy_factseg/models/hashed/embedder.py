@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 import torch
 from spacy.tokens import Doc
 from thinc.api import Model
@@ -60,24 +61,24 @@ class HashedBags(nn.Module):
         self, bags: Bags, common: Bits | None, power: float, wordless: Tensor | None
     ) -> Tensor:
         """Each bag's sum, over its size raised to `power`."""
-        rows = self._tensor(bags.hashes & (len(self.table) - 1))
-        known = None if common is None else self._tensor(has_bits(common, bags.hashes))
-        bounds = self._tensor(bags.starts).to(rows.dtype)
-        lines = torch.diff(bounds, append=bounds.new_tensor([len(rows)]))
-        sizes = (lines * rows.shape[1]).clamp(min=1)
-        rows, bounds, scale = rows.ravel(), bounds * rows.shape[1], sizes**-power
+        hashes, width = bags.hashes, bags.hashes.shape[1]
+        rows = self._tensor(hashes.ravel() & (len(self.table) - 1))
+        known = None if common is None else has_bits(common, hashes)
+        lines = np.concatenate([bags.starts[1:], [len(hashes)]]) - bags.starts
+        bounds = self._tensor((bags.starts * width).astype(hashes.dtype))
+        scale = self._tensor(np.maximum(lines * width, 1, dtype=np.float32) ** -power)
         weights = None
         if self.training:
             # Dropped features are left out, not zeroed, which halves the work of the gradient.
-            kept = torch.rand(bags.hashes.shape, device=rows.device) >= self.dropout
+            kept = torch.rand(hashes.shape, device=rows.device) >= self.dropout
             if known is not None:
-                kept &= known
+                kept &= self._tensor(known)
             if wordless is not None:
-                kept[:, _LEXICAL] &= ~wordless.repeat_interleave(lines)[:, None]
+                kept[:, _LEXICAL] &= ~wordless.repeat_interleave(self._tensor(lines))[:, None]
             bounds = functional.pad(kept.ravel().cumsum(0), (1, 0))[bounds].to(rows.dtype)
             rows, scale = rows[kept.ravel()], scale / (1 - self.dropout)
         elif known is not None:
-            weights = known.ravel().float()
+            weights = self._tensor(known.ravel().astype(np.float32))
         sums = functional.embedding_bag(
             rows, self.table, bounds, mode="sum", sparse=True, per_sample_weights=weights
         )

@@ -93,14 +93,15 @@ def sentence_features(docs: Sequence[Doc], cues: str) -> Features:
     """`cues` is the JSON of a `cues.yml`."""
     batch, starts, counts = sentence_tokens(docs, ORTH)
     described = _word_table(cues)(batch.columns[0], docs[0].vocab.strings)
-    kept = np.flatnonzero(described[:, 2] >= _SYMBOL)
+    (kept,) = (described[:, 2] >= _SYMBOL).nonzero()
     # One blank token more, for empty sentences to point at. Products wrap round, as hashes may.
-    word, word_class, kind, form = (np.append(column[kept], np.int32(0)) for column in described.T)
-    first = np.searchsorted(kept, starts)
-    lengths = np.diff(first, append=len(kept))
-    ends = first + lengths
+    tokens = np.concatenate([described.take(kept, axis=0), np.zeros((1, 4), dtype=np.int32)])
+    word, word_class, kind, form = tokens.T
+    first = kept.searchsorted(starts)
+    ends = np.concatenate([first, [len(kept)]])[1:]
+    lengths = ends - first
 
-    following = np.roll(word, -1)
+    following = np.concatenate([word[1:], word[:1]])
     following[ends - 1] = 0
     body = np.stack([word, word * 31 + following * 7, word_class], axis=1)[:-1] & (HASHES - 1)
 
@@ -129,7 +130,7 @@ def sentence_features(docs: Sequence[Doc], cues: str) -> Features:
         new_line,
     ]
     salts = np.arange(len(edges), dtype=np.int32)
-    salted = np.stack(edges, axis=1) * (2 * salts + 3) + 1009 * (salts + 1)
+    salted = np.array(edges, dtype=np.int32).T.copy() * (2 * salts + 3) + 1009 * (salts + 1)
     return Features(
         Bags(body, first),
         Bags(opening, opening_starts),

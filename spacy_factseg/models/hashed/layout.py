@@ -39,8 +39,8 @@ def sentence_layout(
         first[:, None] == _OF_FIRST,
         lead[:, None] == _OF_LEAD,
         last[:, None] == _OF_LAST,
-        new_line,
-        np.log1p(lengths) / 3 - 1,
+        new_line[:, None],
+        np.log1p(lengths)[:, None] / 3 - 1,
     ]
     # A blank sentence has no tokens of its own.
-    return np.column_stack(columns).astype(np.float32) * (lengths > 0)[:, None] * _SCALE
+    return np.concatenate(columns, axis=1, dtype=np.float32) * (lengths > 0)[:, None] * _SCALE

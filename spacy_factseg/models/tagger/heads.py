@@ -13,6 +13,11 @@ from ..rows import similar_lengths, split_rows
 IMPOSSIBLE = -1e4
 
 
+def surprise(scores: Tensor, allowed: Tensor) -> Tensor:
+    """For each sentence, minus the log-probability of the labels that `allowed` admits."""
+    return -scores.log_softmax(dim=-1).masked_fill(~allowed, IMPOSSIBLE).logsumexp(dim=-1)
+
+
 def sentence_mask(lengths: Tensor) -> Tensor:
     return torch.arange(int(lengths.max()), device=lengths.device) < lengths[:, None]
 
@@ -23,6 +28,11 @@ def padded(counts: Sequence[int], documents: list[int]) -> tuple[Tensor, Tensor]
     firsts, lengths = (lengths.cumsum() - lengths)[documents], lengths[documents]
     rows = firsts[:, None] + np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)
     return torch.from_numpy(rows), torch.from_numpy(lengths)
+
+
+def rows_of(table: Tensor, rows: Tensor) -> Tensor:
+    """`table[rows]`, several times as fast."""
+    return table.index_select(0, rows.ravel().to(table.device)).unflatten(0, rows.shape)
 
 
 class SoftmaxHead(nn.Module):
@@ -49,12 +59,13 @@ class SoftmaxHead(nn.Module):
         """Each document's labels, if the head chooses them jointly."""
         return [None] * len(scores)
 
+    @torch.inference_mode()
     def decode(self, scores: Tensor, counts: list[int]) -> tuple[list[Any], Sequence[Any]]:
         """Each document's label probabilities, and its best path."""
         found: dict[int, Any] = {}
         for group in similar_lengths(counts):
             rows, lengths = padded(counts, group)
-            probabilities = self.probabilities(scores[rows], lengths).numpy(force=True)
+            probabilities = self.probabilities(rows_of(scores, rows), lengths).numpy()
             found |= {i: p[: counts[i]].copy() for i, p in zip(group, probabilities, strict=True)}
         documents = [found.get(i, probabilities[0, :0]) for i in range(len(counts))]
         return documents, self.best_paths(split_rows(scores.numpy(), counts))
@@ -64,9 +75,7 @@ class SoftmaxHead(nn.Module):
         return self.loss(scores[rows], lengths, allowed[rows] & sentence_mask(lengths)[..., None])
 
     def loss(self, scores: Tensor, lengths: Tensor, allowed: Tensor) -> Tensor:
-        """Minus the log-probability of the labels that `allowed` admits."""
-        admitted = scores.log_softmax(dim=2).masked_fill(~allowed, IMPOSSIBLE).logsumexp(dim=2)
-        return -admitted[sentence_mask(lengths)].mean()
+        return surprise(scores, allowed)[sentence_mask(lengths)].mean()
 
 
 def build_softmax_head() -> SoftmaxHead:

@@ -1,13 +1,14 @@
 """A CRF over sections, which come in a fixed order."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import zip_longest
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from ...decoding.ordered import sum_paths
+from ...decoding.ordered import as_shares, sum_paths
 from ...errors import FactsegError
 from ...labels import DISSENT, OVERVIEW, STAGES
 from .heads import IMPOSSIBLE, SoftmaxHead
@@ -30,8 +31,8 @@ class _LogPartition(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
-        scale = gradients[0][:, None, None]
-        return *((scale * torch.from_numpy(shares)).float() for shares in ctx.sums[1:]), None
+        scale = gradients[0].float()[:, None, None]
+        return *(scale * torch.from_numpy(as_shares(logs)) for logs in ctx.sums[1:]), None
 
 
 class OrderedHead(SoftmaxHead):
@@ -63,7 +64,7 @@ class OrderedHead(SoftmaxHead):
             )
         members = [[labels.index(label) for label in stage] for stage in self.stages]
         # Stages with fewer labels than others are filled with a column that is past the last.
-        self.members = torch.tensor(list(zip_longest(*members, fillvalue=len(labels)))).T
+        self.members = torch.tensor(list(zip_longest(*members, fillvalue=len(labels))))
         stage_of = {label: i for i, stage in enumerate(self.stages) for label in stage}
         self.stage_of = torch.tensor([stage_of[label] for label in labels])
         self.label_count = len(labels)
@@ -75,7 +76,7 @@ class OrderedHead(SoftmaxHead):
     def _by_stage(self, label_scores: Tensor) -> Tensor:
         """The log-weight of any label of each stage."""
         by_label = nn.functional.pad(label_scores, (0, 1), value=-torch.inf)
-        return by_label[..., self.members].logsumexp(dim=3)
+        return reduce(torch.logaddexp, (by_label.index_select(2, row) for row in self.members))
 
     def _log_partition(self, label_scores: Tensor, opening: Tensor, lengths: Tensor) -> Tensor:
         return _LogPartition.apply(self._by_stage(label_scores), opening, lengths)
@@ -86,8 +87,8 @@ class OrderedHead(SoftmaxHead):
         label_scores, opening = label_scores / heat, opening / heat**_OPENING_POWER
         staying = self._by_stage(label_scores)
         sums = sum_paths(staying.numpy(), opening.numpy(), lengths.numpy())
-        of_stage = torch.from_numpy(sums.staying).float().clamp(max=1)
-        return of_stage[..., self.stage_of] * (label_scores - staying[..., self.stage_of]).exp()
+        of_stage = torch.from_numpy(as_shares(sums.staying).clip(max=1)[..., self.stage_of.numpy()])
+        return of_stage * (label_scores - staying.index_select(2, self.stage_of)).exp()
 
     def loss(self, scores: Tensor, lengths: Tensor, allowed: Tensor) -> Tensor:
         label_scores, opening = self._split(scores)

@@ -3,6 +3,9 @@
 import torch
 from torch import Tensor, nn
 
+from ..rows import rounded_up
+from .heads import rows_of
+
 
 class Context(nn.Module):
     """Maps padded (documents, sentences, width) vectors and their lengths to hidden states.
@@ -35,15 +38,20 @@ class BiRecurrent(Context):
         return 2 * self.width
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
-        # Reversing each document by hand trains much faster on a CPU than packed sequences do.
+        documents, longest, _ = vectors.shape
+        # A kernel is compiled for each new shape, which takes longer than reading one decision.
+        if documents == 1:
+            vectors = nn.functional.pad(vectors, (0, 0, 0, rounded_up(longest, 3) - longest))
         steps = torch.arange(vectors.shape[1], device=vectors.device)
-        documents = torch.arange(len(vectors), device=vectors.device)[:, None]
-        mirrored = (lengths[:, None] - 1 - steps) % len(steps)
+        # Reversing each document by hand trains much faster on a CPU than packed sequences do.
+        firsts = torch.arange(0, documents * len(steps), len(steps), device=vectors.device)
+        mirrored = (lengths[:, None] - 1 - steps) % len(steps) + firsts[:, None]
         for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
             vectors = self.dropout(vectors)
-            from_end = backwards(vectors[documents, mirrored])[0][documents, mirrored]
+            from_end = backwards(rows_of(vectors.flatten(0, 1), mirrored))[0]
+            from_end = rows_of(from_end.flatten(0, 1), mirrored)
             vectors = torch.cat([forwards(vectors)[0], from_end], dim=2)
-        return self.dropout(vectors)
+        return self.dropout(vectors[:, :longest])
 
 
 def build_bigru(width: int = 64, depth: int = 1, dropout: float = 0.2) -> Context:

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from ...errors import FactsegError
 from ...labels import ROLE_COLUMNS
-from .heads import IMPOSSIBLE
+from .heads import surprise
 
 
 class RoleHead(nn.Module):
@@ -24,8 +24,7 @@ class RoleHead(nn.Module):
     def loss(self, scores: Tensor, allowed: Tensor, remembered: Tensor | None) -> Tensor:
         """Sentences without a label keep their `remembered` scores, or else are free."""
         log_p, labelled = scores.log_softmax(dim=1), ~allowed.all(dim=1)
-        losses = -log_p.masked_fill(~allowed, IMPOSSIBLE).logsumexp(dim=1)
-        losses = losses.lerp(-log_p.mean(dim=1), self.smoothing)
+        losses = surprise(scores, allowed).lerp(-log_p.mean(dim=1), self.smoothing)
         if remembered is None:
             return self.weight * losses[labelled].sum() / labelled.sum().clamp(min=1)
         drift = nn.functional.kl_div(log_p, remembered.softmax(dim=1), reduction="none").sum(dim=1)
