@@ -23,3 +23,8 @@ def load_pipeline(model: str | Path, **settings: Any) -> "Language":
         if model in (DEFAULT_MODEL, "en_factseg"):
             problem += f" In the spacy-factseg checkout, run `pip install pipelines/{model}`."
         raise FactsegError(problem) from error
+
+
+def load_base(name: str) -> "Language | None":
+    """A workflow variable always has a value, so "none" stands for no pipeline."""
+    return None if name.lower() in ("none", "") else load_pipeline(name)

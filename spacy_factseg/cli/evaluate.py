@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import FactsegError
-from ..loading import load_pipeline
+from ..loading import load_base, load_pipeline
 from .app import app, say, use_gpu
 from .corpus_options import AnalysisHeading, FactsHeading, Headings, TextField, heading_finder
 
@@ -51,7 +51,6 @@ def evaluate(
     from ..corpus.gold_standard import read_gold_standard
     from ..evaluation.description import describe_facts
     from ..evaluation.offsets import GAMMAS, evaluate_facts
-    from ..training.saving import count_trained_on
 
     if plot:
         from ..evaluation.plots import plot_offsets
@@ -64,36 +63,34 @@ def evaluate(
         if plot:
             raise FactsegError("--plot draws the offsets of facts, which a roles pipeline lacks.")
         result, texts = evaluate_roles(nlp, corpus), collect_roles(corpus)
-        result["trained_on"] = count_trained_on(nlp, texts)
-        notes = _beside_base(
-            result, base, texts, partial(evaluate_roles, corpus=corpus), "roles_acc"
-        )
+        measure = partial(evaluate_roles, corpus=corpus)
+        notes = _beside_base(result, nlp, base, texts, measure, "roles_acc")
         return _report(result, "\n".join([describe_roles(result), *notes]), output)
     find_headings = heading_finder(facts_heading, analysis_heading, headings)
     texts = read_gold_standard(corpus, find_headings, text_field, partial(say, err=True))
     if not keep_headings:
         texts = [text.without_headings() for text in texts]
     result = evaluate_facts(nlp, texts, worst, GAMMAS if offsets or output or plot else ())
-    result["trained_on"] = count_trained_on(nlp, texts)
-    notes = _beside_base(result, base, texts, lambda p: evaluate_facts(p, texts, 0), "end_within_1")
+    measure = partial(evaluate_facts, texts=texts, worst=0)
+    notes = _beside_base(result, nlp, base, texts, measure, "end_within_1")
     _report(result, describe_facts(result, notes, offsets), output)
     if plot:
         plot_offsets({"Decisions": result["offsets"]}, plot)
 
 
 def _beside_base(
-    result: dict[str, Any], base: str, texts: Sequence[Any], measure: Callable, key: str
+    result: dict[str, Any], nlp: Any, base: str, texts: Sequence[Any], measure: Callable, key: str
 ) -> list[str]:
     """Add the base's figure to `result`, and say what makes either figure too good."""
     from ..training.saving import count_trained_on
 
+    result["trained_on"] = count_trained_on(nlp, texts)
     notes, seen = [], {"This pipeline": result["trained_on"]}
-    if base.lower() not in ("", "none"):
-        nlp = load_pipeline(base)
-        seen = {"The base": count_trained_on(nlp, texts)} | seen
+    if other := load_base(base):
+        seen = {"The base": count_trained_on(other, texts)} | seen
         # A base whose weights did not fit may not even do the same task.
         with suppress(FactsegError):
-            result["base"] = {key: measure(nlp)[key], "trained_on": seen["The base"]}
+            result["base"] = {key: measure(other)[key], "trained_on": seen["The base"]}
             notes.append(f"{key}: {result[key]:.3f}, and {result['base'][key]:.3f} for {base}.")
     return notes + [
         f"{name} was trained on {count} of these {len(texts)} decisions, which flatters it."

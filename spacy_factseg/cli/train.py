@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import FactsegError
-from ..loading import DEFAULT_MODEL, load_pipeline
+from ..loading import DEFAULT_MODEL, load_base
 from .app import app, use_gpu
 from .variant_options import Encoder, Normalise, Plsda, Switch, config_overrides
 
@@ -44,7 +44,7 @@ def train(
         settings = variant(
             load_config(config), encoder=encoder, plsda=plsda, normalise=normalise is Switch.ON
         )
-        start = None if base.lower() in ("none", "") else load_pipeline(base)
+        start = load_base(base)
         train_pipeline(settings, corpus, output, base=start, overrides=overrides, use_gpu=gpu_id)
 
 

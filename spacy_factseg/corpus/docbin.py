@@ -27,9 +27,10 @@ def write_splits(folder: Path, splits: Splits) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, texts in splits._asdict().items():
         bare = (text.without_headings() for text in texts)
-        write_texts(folder / f"{name}.spacy", bare if name in ("dev", "test") else texts)
-    if not splits.extra:
-        (folder / "extra.spacy").unlink()
+        if texts or name != "extra":
+            write_texts(folder / f"{name}.spacy", bare if name in ("dev", "test") else texts)
+        else:  # an earlier corpus's would be trained on
+            (folder / "extra.spacy").unlink(missing_ok=True)
 
 
 def is_docbin(path: Path) -> bool:

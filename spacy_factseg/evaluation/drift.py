@@ -7,7 +7,6 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..corpus.labelled import LabelledText
-from ..labels import ROLES_KEY
 from ..pipeline.annotations import get_tags
 
 _MOST_DECISIONS = 200
@@ -38,4 +37,4 @@ def measure_drift(
 
 def _roles(doc: Doc) -> list[int]:
     roles = get_tags(doc).roles
-    return [] if roles is None or ROLES_KEY not in doc.spans else roles.argmax(axis=1).tolist()
+    return [] if roles is None else roles.argmax(axis=1).tolist()

@@ -17,19 +17,9 @@ from .variants import overridden, with_workflow
 
 TRAINED_PARTS = ("factseg_embedder", "factseg_tagger")
 # Settings that change how a network is trained or read, not what its weights mean.
-_WEIGHTLESS = {
-    *("dropout", "classes_only", "min_share", "sentence_loss", "margin", "class_weights"),
-    *(
-        "temperature",
-        "weight",
-        "smoothing",
-        "cache",
-        "fine_tune",
-        "frozen_layers",
-        "learn_rate",
-        "precision",
-    ),
-}
+_WEIGHTLESS = {"dropout", "classes_only", "min_share", "sentence_loss", "margin", "class_weights"}
+_WEIGHTLESS |= {"temperature", "weight", "smoothing"}
+_WEIGHTLESS |= {"cache", "fine_tune", "frozen_layers", "learn_rate", "precision"}
 
 
 def train_pipeline(
