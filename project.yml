@@ -32,7 +32,7 @@ vars:
   # What `thesis` compares: "all", or names separated by commas.
   systems: "all"
   # The pipeline that `distil` learns from.
-  teacher: "training/camembert_gru/model-best"
+  teacher: "training/trf/model-best"
 
   # The roles workflow (docs/roles.md). The default corpus is 8 model-written judgments.
   roles_corpus: "assets/roles"
@@ -101,7 +101,7 @@ commands:
         --gpu-id ${vars.gpu_id} ${vars.overrides}
 
   - name: distil
-    help: "Teach the small pipeline from a transformer, on the decisions that were not mined"
+    help: "Teach the small pipeline from a transformer, on the decisions that lack labels"
     script:
       - >-
         python -m spacy_factseg teach "${vars.teacher}" corpus "${vars.corpus}" -o corpus/student

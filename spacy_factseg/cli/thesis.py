@@ -30,7 +30,7 @@ def teach(
     text_field: TextField = "text",
     gpu_id: GpuId = -1,
 ) -> None:
-    """Add the decisions that a mined corpus lacks to a copy of it, labelled by a teacher."""
+    """Copy a mined corpus, with the decisions and roles that it lacks from a teacher."""
     from ..training.teaching import write_student_corpus
 
     use_gpu(gpu_id)
@@ -73,7 +73,7 @@ def compare(
         unlabelled=_read(unlabelled, text_field),
         encoder=encoder,
         normalise=normalise is Switch.ON,
-        base=None if base.lower() in ("none", "") else base,
+        base=base,
         overrides=config_overrides(ctx.args),
         use_gpu=gpu_id,
     )

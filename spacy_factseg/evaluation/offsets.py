@@ -94,4 +94,4 @@ def evaluate_facts(
 
 
 def row_title(name: str) -> str:
-    return name if name == OWN_DECODER else f"gamma {name}"
+    return f"gamma {name}" if name[0].isdigit() else name.replace("_", " ")

@@ -15,12 +15,12 @@ from ..corpus.docbin import open_docbin, read_texts
 from ..errors import FactsegError
 from ..evaluation.offsets import GAMMAS, evaluate_facts
 from ..formats import Decision
-from ..loading import load_pipeline
+from ..loading import load_base, load_pipeline
 from .loop import train_pipeline
 from .teaching import write_student_corpus
 from .variants import overridden, variant
 
-TEACHER, STUDENT, DEFAULT = "camembert_gru", "student", "default"
+TEACHER, STUDENT, DEFAULT = "trf", "student", "default"
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,16 @@ _FINE_TUNING = {
 SYSTEMS = {
     "camembert_lstm": System("camembert_lstm"),
     "camembert_attention": System("camembert_attention"),
-    TEACHER: System("camembert_gru"),
+    "camembert_gru": System("camembert_gru"),
     "camembert_gru_plsda2": System("camembert_gru", plsda=2),
     "camembert_gru_plsda3": System("camembert_gru", plsda=3),
-    "camembert_gru_finetuned": System("camembert_gru", overrides=_FINE_TUNING, after=TEACHER),
+    "camembert_gru_finetuned": System(
+        "camembert_gru", overrides=_FINE_TUNING, after="camembert_gru"
+    ),
     "sentence_classifier": System("sentence_classifier"),
     "sentence_classifier_plsda2": System("sentence_classifier", plsda=2),
     "sentence_classifier_plsda3": System("sentence_classifier", plsda=3),
+    TEACHER: System("trf"),
     STUDENT: System("default", after=TEACHER),
     DEFAULT: System("default"),
 }
@@ -62,7 +65,7 @@ class Comparison:
     unlabelled: Iterable[Decision]
     encoder: str = ""
     normalise: bool = False
-    base: str | None = None
+    base: str = "none"
     overrides: Mapping[str, Any] = field(default_factory=dict)
     use_gpu: int = -1
     log: IO[str] | None = None
@@ -98,7 +101,7 @@ class Comparison:
         if start and name == STUDENT:
             write_student_corpus(start, self.unlabelled, self.corpus, corpus)
         if name in (STUDENT, DEFAULT):
-            start = load_pipeline(self.base) if self.base else None
+            start = load_base(self.base)
         train_pipeline(
             config,
             corpus,

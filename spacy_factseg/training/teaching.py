@@ -1,6 +1,7 @@
 """A teacher pipeline labels decisions, so that another can learn from it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -12,7 +13,8 @@ from ..corpus.docbin import read_texts, write_splits
 from ..corpus.duplicates import DuplicateFinder
 from ..corpus.labelled import LabelledText, with_gaps_marked
 from ..corpus.splits import Splits
-from ..decoding.sections import best_path, section_membership
+from ..decoding.ordered import best_path
+from ..decoding.sections import section_membership
 from ..errors import FactsegError
 from ..formats import Decision
 from ..labels import ANALYSIS, RESUMED, ROLES_KEY, SECTIONS, SECTIONS_KEY, Part
@@ -39,7 +41,7 @@ def taught_by(
 def _sections(doc: Doc) -> tuple[Part, ...]:
     """The teacher's best path, whatever its own decoder."""
     tags = get_tags(doc)
-    sections = tags.probabilities @ section_membership(tags.labels)
+    sections = tags.probabilities @ section_membership(tuple(tags.labels))
     (path,) = best_path([sections])
     taught = np.where(sections[np.arange(len(path)), path] >= _SURE, path, -1)
     parts = []
@@ -54,7 +56,10 @@ def _sections(doc: Doc) -> tuple[Part, ...]:
 def write_student_corpus(
     teacher: Language, decisions: Iterable[Decision], corpus: Path, output: Path
 ) -> int:
-    """Copy `corpus`, with the decisions that it lacks added for training. Return their number."""
+    """Copy `corpus`, adding the decisions and the roles that it lacks for training.
+
+    Return the number of decisions that the teacher labelled.
+    """
     if "factseg_segmenter" not in teacher.pipe_factories.values():
         raise FactsegError("The teacher has no factseg_segmenter, so it finds no facts.")
     if output.resolve() == corpus.resolve():
@@ -71,5 +76,16 @@ def write_student_corpus(
         is_new(known.text)
     labelled = taught_by(teacher, (decision for decision in decisions if is_new(decision.text)))
     taught = [text.with_headings(find_headings(text.text)) for text in labelled if text.parts]
-    write_splits(output, Splits([*train, *taught], dev, test))
-    return len(taught)
+    with_roles = list(_with_roles(teacher, train))
+    write_splits(output, Splits([*with_roles, *taught], dev, test))
+    return len(taught) + sum(new != old for new, old in zip(with_roles, train, strict=True))
+
+
+def _with_roles(teacher: Language, texts: Sequence[LabelledText]) -> Iterator[LabelledText]:
+    """Sections stay as the headings gave them."""
+    if ROLES_KEY not in teacher("").spans:
+        yield from texts
+        return
+    taught = taught_by(teacher, (text for text in texts if not text.roles))
+    for text in texts:
+        yield text if text.roles else replace(text, roles=next(taught).roles)

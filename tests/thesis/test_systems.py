@@ -16,6 +16,8 @@ from spacy_factseg.corpus.augment import plsda
 from spacy_factseg.corpus.docbin import read_texts
 from spacy_factseg.evaluation.offsets import evaluate_facts
 from spacy_factseg.models.tagger.attention import build_attention
+from spacy_factseg.models.tagger.heads import build_softmax_head
+from spacy_factseg.models.tagger.network import build_tagger, network_of
 from spacy_factseg.models.tagger.recurrent import build_bilstm
 from spacy_factseg.pipeline.annotations import get_tags
 from spacy_factseg.training.comparison import SYSTEMS
@@ -27,11 +29,11 @@ FACTS = "la locataire déclare avoir payé quitté logement loyer hiver voisin".
 REASONS = "selon article 1971 jurisprudence Tribunal estime fardeau preuve juge".split()  # noqa: SIM905
 EMBEDDER, CONTEXT = "components.factseg_embedder.model", "components.factseg_tagger.model.context"
 QUICK = {"workflow.epochs": 15, "workflow.learn_rate": 0.02, "training.eval_frequency": 30}
+QUICK["training.batcher.size"] = 1  # ten decisions would be one step an epoch
 SMALL_CLASSIFIER = {
     f"{EMBEDDER}.width": 8,
     f"{EMBEDDER}.depth": 2,
     f"{EMBEDDER}.words.width": 16,
-    "training.batcher.size": 1,
 }
 
 
@@ -100,6 +102,10 @@ def check_learned(nlp, corpus):
     [
         ("camembert_gru", {f"{CONTEXT}.width": 16}),
         ("camembert_gru", {f"{CONTEXT}.width": 16, f"{EMBEDDER}.fine_tune": True}),
+        (
+            "camembert_published",
+            {f"{CONTEXT}.width": 16, "components.factseg_segmenter.decoder.gamma": 1.0},
+        ),
         ("camembert_lstm", {f"{CONTEXT}.width": 16}),
         ("camembert_attention", {f"{CONTEXT}.width": 16}),
         ("camembert_classifier", SMALL_CLASSIFIER | {f"{EMBEDDER}.words.fine_tune": True}),
@@ -134,6 +140,23 @@ def test_the_sentence_classifier_reads_each_sentence_alone(train, corpus, tmp_pa
     alone = last("Le locataire.")
     np.testing.assert_allclose(last(f"{decision(0).strip()} Le locataire."), alone, atol=1e-5)
     assert np.allclose(last("Le bailleur."), alone, atol=1e-6) == with_vectors
+
+
+def test_a_standardised_tagger_ignores_the_scale_of_its_vectors():
+    def scores(scale, shift):
+        spacy.util.fix_random_seed(0)
+        model = build_tagger(build_bilstm(4, dropout=0), build_softmax_head(), standardise=True)
+        network_of(model).build(3, ["FACTS", "ANALYSIS"])
+        documents = [np.random.randn(n, 3).astype("f") * scale + shift for n in (1, 30, 7)]
+        for rows in documents:
+            model.begin_update([rows])
+        standard = network_of(model).standardiser(torch.from_numpy(np.concatenate(documents)))
+        assert (
+            standard.mean(0).abs().max() < 1e-3 and standard.std(0, False).sub(1).abs().max() < 1e-3
+        )
+        return model.predict(documents)[1]
+
+    np.testing.assert_allclose(scores(1, 0), scores(0.02, 3), atol=1e-3)
 
 
 def test_configs_default_to_the_thesis(root):
@@ -202,7 +225,7 @@ def test_an_epoch_counts_the_augmented_copies(root, corpus, tiny_plsda):
     def steps(factor):
         config = variant(load_config(root / "configs/camembert_gru.cfg"), plsda=factor)
         config["paths"]["train"] = str(corpus / "train.spacy")
-        config["workflow"]["epochs"] = 8
+        config["workflow"]["epochs"] = 64
         return spacy.registry.resolve(config.interpolate()["training"])["max_steps"]
 
     assert steps(3) == 3 * steps(1) > 0

@@ -16,14 +16,17 @@ from ..sentences import sentence_texts
 
 
 class Document(NamedTuple):
-    """`allowed` says which labels each sentence may have. All of them means unlabelled."""
+    """For each kind of label, which ones each sentence may have. All of them means unlabelled."""
 
     sentences: list[str]
-    allowed: NDArray[np.bool_]
+    allowed: list[NDArray[np.bool_]]
 
 
 class Fitted(Shim):
     """What such an embedder implements."""
+
+    # If not, a sentence that comes back in another form of its decision is not embedded again.
+    needs_whole_documents = True
 
     @property
     def width(self) -> int:
@@ -74,15 +77,16 @@ def _forward(model: Any, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d
             f"The {model.name} has not been fitted. Set [initialize.after_init] to "
             "spacy_factseg.FitEmbedders.v1, as configs/roles_v1.cfg does."
         )
-    documents = split_rows(*sentence_texts(docs))
-    keys = [hashlib.sha256(repr(sentences).encode()).digest() for sentences in documents]
-    memory = model.attrs["memory"].vectors
-    new = {key: rows for key, rows in zip(keys, documents, strict=True) if key not in memory}
-    counts = [len(sentences) for sentences in new.values()]
+    (fitted,), memory = model.shims, model.attrs["memory"].vectors
+    texts, counts = sentence_texts(docs)
+    units = split_rows(texts, counts if fitted.needs_whole_documents else [1] * len(texts))
+    keys = [hashlib.sha256(repr(sentences).encode()).digest() for sentences in units]
+    new = {key: unit for key, unit in zip(keys, units, strict=True) if key not in memory}
+    sizes = [len(sentences) for sentences in new.values()]
     empty = np.zeros((0, model.get_dim("nO")), dtype=np.float32)
-    computed = model.shims[0].embed(list(new.values())) if any(counts) else empty
-    found = dict(zip(new, split_rows(computed, counts), strict=True))
+    computed = fitted.embed(list(new.values())) if any(sizes) else empty
+    found = dict(zip(new, split_rows(computed, sizes), strict=True))
     if is_train:
         memory |= found
-    vectors = [model.ops.asarray(found[key] if key in found else memory[key]) for key in keys]
-    return vectors, lambda gradients: []
+    rows = np.concatenate([empty, *(found[key] if key in found else memory[key] for key in keys)])
+    return split_rows(model.ops.asarray(rows), counts), lambda gradients: []

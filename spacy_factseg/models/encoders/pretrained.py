@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from typing import Any
 
 import torch
@@ -13,14 +14,16 @@ from spacy_transformers.layers.hf_shim import HFShim
 from thinc.api import Optimizer, get_torch_default_device
 from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from ...errors import FactsegError
 from .. import torch_layer  # noqa: F401 (keeps forked workers from hanging)
-from ..rows import batches_by_length
+from ..rows import batches_by_length, rounded_up
 
 # Padded pieces in a batch. On a CPU, larger batches only fall out of the cache.
 _BATCH_PIECES = {"cpu": 1024, "cuda": 8192}
+# The most pieces whose activations wait for the backward pass: about 3 GB in a base model.
+_PIECES_KEPT = 6144
 # A tokenizer keeps the settings of a call, so two calls must not overlap.
 _TOKENIZING = threading.Lock()
 
@@ -37,12 +40,16 @@ class EncoderSettings:
     fine_tune: bool
     learn_rate: float
     frozen_layers: int
+    layers: int = 0  # how many of the lowest to keep, or 0 for all
+    dropout: bool = True
 
     def __post_init__(self) -> None:
         if self.precision not in ("auto", "float32", "bfloat16"):
             raise FactsegError(f"precision is auto, float32 or bfloat16, not '{self.precision}'.")
         if self.max_pieces < 4:
             raise FactsegError(f"max_pieces must be at least 4, not {self.max_pieces}.")
+        if self.layers < 0:
+            raise FactsegError(f"layers is a number to keep, or 0 for all, not {self.layers}.")
 
 
 class Encoder(HFShim):
@@ -66,7 +73,9 @@ class Encoder(HFShim):
         name = self.settings.name
         try:
             tokenizer = AutoTokenizer.from_pretrained(name)
-            transformer = AutoModel.from_pretrained(name, dtype=torch.float32)
+            config = AutoConfig.from_pretrained(name)
+            config.num_hidden_layers = min(self.settings.layers or inf, config.num_hidden_layers)
+            transformer = AutoModel.from_pretrained(name, config=config, dtype=torch.float32)
         except (OSError, ValueError) as error:
             raise FactsegError(
                 f"Cannot load the encoder '{name}'. Give a Hugging Face model that this machine "
@@ -142,22 +151,22 @@ class Encoder(HFShim):
     def read(self, windows: list[list[int]], reduce: Reduce, learning: bool) -> list[Tensor]:
         """What `reduce` keeps of each window. Hidden states live for one batch only.
 
-        When learning, the backward pass computes each batch again, so that its memory does not
-        grow with the documents either.
+        When learning from many, the backward pass computes each batch again, so that its memory
+        does not grow with the documents either.
         """
-        self._model.train(learning)
+        self._model.train(learning and self.settings.dropout)
         kept: list[Any] = [None] * len(windows)
         budget = _BATCH_PIECES.get(self.device.type, _BATCH_PIECES["cuda"])
         longest = max([self._window_size(), *map(len, windows)])
         # The CPU backend keeps a megabyte of kernels for each shape it meets, so there are few.
-        sizes = [min(_rounded_up(len(ids), 4), longest) for ids in windows]
+        sizes = [min(rounded_up(len(ids), 4), longest) for ids in windows]
         run = partial(self._run, reduce)
-        if learning:
+        if learning and sum(sizes) > _PIECES_KEPT:
             run = partial(checkpoint, run, use_reentrant=False)
         with torch.set_grad_enabled(learning):
             for batch in batches_by_length(sizes, budget):
                 rows, size = [windows[i] for i in batch], sizes[batch[0]]
-                count = min(_rounded_up(len(rows), 1), budget // size)
+                count = min(rounded_up(len(rows), 1), budget // size)
                 rows += rows[-1:] * (count - len(rows))
                 for i, row in zip(batch, run(*self._padded(rows, size)), strict=False):
                     kept[i] = row
@@ -186,9 +195,3 @@ class Encoder(HFShim):
         nn.utils.clip_grad_norm_(tuned, 1.0)
         self._optimizer.step()
         self._optimizer.zero_grad()
-
-
-def _rounded_up(number: int, bits: int) -> int:
-    """The least number from `number` on that has at most `bits` significant bits."""
-    step = 1 << max(number.bit_length() - bits, 0)
-    return -(-number // step) * step

@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
+from math import ceil
 
 import numpy as np
 import torch
@@ -12,10 +13,11 @@ from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
 from torch import Tensor, nn
+from tqdm import tqdm
 from transformers import get_linear_schedule_with_warmup
 
 from ...errors import FactsegError
-from ..tagger.heads import IMPOSSIBLE
+from ..tagger.heads import surprise
 from .fitted import Document, Fitted, fitted_embedder
 from .pretrained import Encoder, EncoderSettings
 
@@ -37,8 +39,8 @@ class Passage:
 
 @dataclass(frozen=True)
 class Tuning:
-    epochs: int
-    extra_epochs: int
+    epochs: float
+    extra_epochs: float
     batch_size: int
     neighbours: bool
 
@@ -46,7 +48,7 @@ class Tuning:
 class TunedEncoder(Encoder, Fitted):
     def __init__(self, settings: EncoderSettings, tuning: Tuning) -> None:
         super().__init__(settings)
-        self.tuning = tuning
+        self.tuning, self.needs_whole_documents = tuning, tuning.neighbours
 
     def prepare(self) -> None:
         if not self.is_loaded:
@@ -101,20 +103,25 @@ class TunedEncoder(Encoder, Fitted):
         epochs = self.tuning.extra_epochs if extra else self.tuning.epochs
         if not epochs or not any(document.sentences for document in documents):
             return
-        allowed = torch.from_numpy(np.concatenate([document.allowed for document in documents]))
+        kinds = zip(*(document.allowed for document in documents), strict=True)
+        allowed = [torch.from_numpy(np.concatenate(kind)) for kind in kinds]
+        widths = [kind.shape[1] for kind in allowed]
         windows = self._windows_by_document([document.sentences for document in documents])
-        batches = [batch for _ in range(epochs) for batch in self._shuffled_batches(windows)]
-        classifier = nn.Sequential(nn.Dropout(0.1), nn.Linear(self.width, allowed.shape[1]))
+        batches = [batch for _ in range(ceil(epochs)) for batch in self._shuffled_batches(windows)]
+        del batches[ceil(len(batches) * epochs / ceil(epochs)) :]
+        if self.device.type == "cpu":  # where the fused kernel is the slower one
+            self._model.set_attn_implementation("eager")
+        classifier = nn.Sequential(nn.Dropout(0.1), nn.Linear(self.width, sum(widths)))
         classifier.to(self.device)
         tuned = [weights for weights in self._model.parameters() if weights.requires_grad]
         optimizer = torch.optim.AdamW(tuned, lr=self.settings.learn_rate, fused=True)
         optimizer.add_param_group({"params": classifier.parameters(), "lr": _CLASSIFIER_RATE})
         schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 10, len(batches))
-        for batch in batches:
+        for batch in tqdm(batches, "Fine-tuning the encoder", disable=None, leave=False):
             sentences, sums, pieces = self._sums(batch, learning=True)
-            scores = classifier(sums / pieces.to(self.device)).log_softmax(dim=1)
-            admitted = scores.masked_fill(~allowed[sentences].to(self.device), IMPOSSIBLE)
-            (-admitted.logsumexp(dim=1).mean()).backward()
+            scores = classifier(sums / pieces.to(self.device)).split(widths, dim=1)
+            admitted = (kind[sentences].to(self.device) for kind in allowed)
+            torch.stack(list(map(surprise, scores, admitted))).sum(dim=0).mean().backward()
             nn.utils.clip_grad_norm_(tuned, 1.0)
             optimizer.step()
             schedule.step()
@@ -138,12 +145,15 @@ def _groups(passages: list[Passage], sizes: Iterable[int], enough: int) -> Itera
 
 def build_tuned_embedder(
     name: str = "nlpaueb/legal-bert-base-uncased",
-    epochs: int = 3,
-    extra_epochs: int = 0,
+    epochs: float = 3,
+    extra_epochs: float = 0,
     batch_size: int = 64,
     learn_rate: float = 2e-5,
     neighbours: bool = False,
     max_pieces: int = 512,
+    truncate: bool = False,
+    layers: int = 0,
+    dropout: bool = True,
     precision: str = "auto",
 ) -> Model[list[Doc], list[Floats2d]]:
     """docs/roles.md describes the settings."""
@@ -152,11 +162,13 @@ def build_tuned_embedder(
     settings = EncoderSettings(
         name=name,
         max_pieces=max_pieces,
-        truncate=False,
+        truncate=truncate,
         precision=precision,
         fine_tune=True,
         learn_rate=learn_rate,
         frozen_layers=0,
+        layers=layers,
+        dropout=dropout,
     )
     tuning = Tuning(epochs, extra_epochs, batch_size, neighbours)
     return fitted_embedder("tuned_embedder", TunedEncoder(settings, tuning))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import ArgsKwargs, Floats2d
@@ -10,21 +11,27 @@ from torch import Tensor, nn
 
 from ..rows import similar_lengths, split_rows
 from ..torch_layer import torch_layer
-from .heads import SoftmaxHead, padded, sentence_mask
+from .heads import SoftmaxHead, padded, rows_of, sentence_mask
 from .recurrent import Context
 from .role_head import RoleHead
+from .standardiser import Standardiser
 
 
 class TaggerNetwork(nn.Module):
-    def __init__(self, context: Context, head: SoftmaxHead, role_head: RoleHead | None) -> None:
+    def __init__(
+        self, context: Context, head: SoftmaxHead, role_head: RoleHead | None, standardise: bool
+    ) -> None:
         super().__init__()
         self.context, self.head, self.role_head = context, head, role_head
+        self.standardiser = Standardiser() if standardise else None
 
     def build(self, width: int, labels: Sequence[str]) -> None:
         """Create the layers, once the embedder's width and the labels are known."""
         self.head.build(state_width := self.context.build(width), labels)
         if self.role_head:
             self.role_head.build(state_width + width)
+        if self.standardiser:
+            self.standardiser.build(width)
         self.eval()
 
     def split(self, scores: Tensor) -> tuple[Tensor, Tensor]:
@@ -34,22 +41,35 @@ class TaggerNetwork(nn.Module):
 
     def forward(self, vectors: Tensor, counts: list[int]) -> Tensor:
         """From the sentences of all documents, end to end, to their raw scores."""
-        positions, states = [], []
-        for rows, lengths in (padded(counts, group) for group in similar_lengths(counts)):
-            rows, lengths = rows.to(vectors.device), lengths.to(vectors.device)
-            real = sentence_mask(lengths)
-            positions.append(rows[real])
-            states.append(self.context(vectors[rows], lengths)[real])
-        in_order = torch.cat(states)[torch.cat(positions).argsort()]
+        if self.standardiser:
+            vectors = self.standardiser(vectors)
+        if len(counts) == 1:
+            lengths = torch.tensor(counts, device=vectors.device)
+            in_order = self.context(vectors[None], lengths)[0]
+        else:
+            in_order = self._states_by_groups(vectors, counts)
         roles = [self.role_head(in_order, vectors)] if self.role_head else []
         return torch.cat([self.head(in_order), *roles], dim=1)
 
+    def _states_by_groups(self, vectors: Tensor, counts: list[int]) -> Tensor:
+        states, first, places = [], 0, np.empty(len(vectors), dtype=np.int64)
+        for rows, lengths in (padded(counts, group) for group in similar_lengths(counts)):
+            real = np.flatnonzero(sentence_mask(lengths))
+            places[rows.numpy().ravel()[real]] = first + real
+            first += rows.numel()
+            read = self.context(rows_of(vectors, rows), lengths.to(vectors.device))
+            states.append(read.flatten(0, 1))
+        return rows_of(torch.cat(states), torch.from_numpy(places))
+
 
 def build_tagger(
-    context: Context, head: SoftmaxHead, role_head: RoleHead | None = None
+    context: Context,
+    head: SoftmaxHead,
+    role_head: RoleHead | None = None,
+    standardise: bool = False,
 ) -> Model[list[Floats2d], list[Floats2d]]:
     """From each document's sentence vectors to its sentences' scores, which the head reads."""
-    network = TaggerNetwork(context, head, role_head)
+    network = TaggerNetwork(context, head, role_head, standardise)
     return torch_layer(network, convert_inputs=_to_torch, convert_outputs=_from_torch)
 
 
