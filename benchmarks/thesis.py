@@ -41,7 +41,7 @@ XLMR = "FacebookAI/xlm-roberta-base"
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 FRENCH_SETS = ("appeal", "first-instance", "cassation", "human-zoned")
 EMBEDDER = "components.factseg_embedder.model"
-SAMPLE, SAMPLE_DEV, PIECES = 500, 120, 48
+SAMPLE, SAMPLE_DEV = 500, 120
 MODEL_WRITTEN = ("quebec/train", "canada", "starter", "europe.jsonl", "not-decisions")
 
 # Lou (2021), on 660 decisions of the Régie du logement: sentence F1 (Tables 5 and 10), and the
@@ -86,22 +86,23 @@ def for_two_cores(corpus, name):
     """The config overrides of a row. Every row is scored at its last step."""
     system, overrides = SYSTEMS[name], {"training.eval_frequency": 10**9}
     if name == "trf":
-        settings = {"layers": 6, "max_pieces": PIECES, "epochs": 0.75, "learn_rate": 1.5e-4}
-        return overrides | {f"{EMBEDDER}.parts.encoder.{k}": v for k, v in settings.items()}
-    # PLSDA's rows get as many updates as the others.
-    if system.config_name == "sentence_classifier":
-        sizes = {f"{EMBEDDER}.width": 32, f"{EMBEDDER}.depth": 1, f"{EMBEDDER}.words.width": 64}
-        return (
-            overrides | sizes | {"workflow.learn_rate": 0.003, "workflow.epochs": 6 / system.plsda}
-        )
-    if system.config_name.startswith("camembert"):
-        sizes = {f"{EMBEDDER}.max_pieces": PIECES, f"{EMBEDDER}.truncate": True}
-        return (
-            overrides
-            | sizes
-            | ({"workflow.epochs": 15 / system.plsda} if corpus == "sample" else {})
-        )
+        settings = {"layers": 4, "max_pieces": 32, "epochs": 0.3, "learn_rate": 2.5e-4}
+        overrides |= {f"{EMBEDDER}.parts.encoder.{key}": v for key, v in settings.items()}
+    elif system.config_name == "sentence_classifier":
+        settings = {"width": 32, "depth": 1, "words.width": 64}
+        overrides |= {f"{EMBEDDER}.{key}": v for key, v in settings.items()}
+        # PLSDA's rows get as many updates as the others.
+        overrides |= {"workflow.learn_rate": 0.003, "workflow.epochs": 6 / system.plsda}
+    elif name.startswith("camembert"):
+        settings = {"layers": 4, "max_pieces": 24, "truncate": True}
+        overrides |= {f"{EMBEDDER}.{key}": v for key, v in settings.items()} | shared_cache(corpus)
+        if corpus.name == "sample":
+            overrides["workflow.epochs"] = 15 / system.plsda
     return overrides
+
+
+def shared_cache(corpus):
+    return {"paths.cache": str(corpus.parent / "embeddings")}
 
 
 def model_folder(corpus, name):
@@ -109,15 +110,13 @@ def model_folder(corpus, name):
 
 
 def train(shared, corpus, name):
-    encoder = XLMR if corpus.name == "mined" else MINILM
+    encoder = MINILM if name == "trf" else XLMR
     config = Comparison(ROOT / "configs", corpus, corpus, (), encoder).config(name)
     if name == "student":
         teacher = spacy.load(model_folder(corpus, "trf"))
         write_student_corpus(teacher, read_decisions(shared / "corpus/fr"), corpus, corpus / name)
     output = model_folder(corpus, name).parent
-    train_pipeline(
-        config, data_of(corpus, name), output, overrides=for_two_cores(corpus.name, name)
-    )
+    train_pipeline(config, data_of(corpus, name), output, overrides=for_two_cores(corpus, name))
 
 
 def data_of(corpus, name):
@@ -125,13 +124,12 @@ def data_of(corpus, name):
 
 
 def load(corpus, name):
-    """A frozen encoder reads through the cache that the rows of its corpus share."""
+    """A frozen encoder reads through the cache that the rows share."""
     if f"{corpus.name}/{name}" == SHIPPED:
         return spacy.load("fr_factseg")
     if not name.startswith("camembert"):
         return spacy.load(model_folder(corpus, name))
-    settings = {"paths.cache": str(corpus / "embeddings")}
-    nlp = spacy.load(model_folder(corpus, name), config=settings)
+    nlp = spacy.load(model_folder(corpus, name), config=shared_cache(corpus))
     nlp.get_pipe("factseg_embedder").model.initialize()
     return nlp
 

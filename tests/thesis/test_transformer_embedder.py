@@ -75,6 +75,14 @@ def test_the_end_of_a_long_sentence_counts_unless_truncated(embedder, split, tru
     assert np.allclose(one, other, atol=1e-6) == truncate
 
 
+def test_only_the_lowest_layers_are_read(camembert, embedder, split):
+    pieces = AutoTokenizer.from_pretrained(camembert)(SENTENCES[0], return_tensors="pt")
+    states = AutoModel.from_pretrained(camembert)(**pieces, output_hidden_states=True).hidden_states
+    (vector,) = embedder(layers=1).predict(split(SENTENCES[0]))[0]
+    matches = [np.allclose(vector, layer[0].mean(dim=0).detach(), atol=1e-5) for layer in states]
+    assert matches == [False, True, False]
+
+
 def test_bfloat16_is_close_to_float32(embedder, split):
     exact, quick = (embedder(precision=p).predict(split(LONG))[0] for p in ("float32", "bfloat16"))
     assert quick.dtype == np.float32

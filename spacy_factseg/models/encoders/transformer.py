@@ -69,11 +69,13 @@ def build_transformer_embedder(
     fine_tune: bool = False,
     learn_rate: float = 2e-5,
     frozen_layers: int = 0,
+    layers: int = 0,
 ) -> Model[list[Doc], list[Floats2d]]:
     """docs/thesis.md describes the settings."""
-    encoder = Encoder(
-        EncoderSettings(name, max_pieces, truncate, precision, fine_tune, learn_rate, frozen_layers)
+    settings = EncoderSettings(
+        name, max_pieces, truncate, precision, fine_tune, learn_rate, frozen_layers, layers
     )
+    encoder = Encoder(settings)
     return Model(
         "transformer_embedder",
         _forward,
