@@ -9,7 +9,6 @@ It needs the `plots` extra, and for the PLSDA rows the pipeline fr_core_news_sm.
 import argparse
 import json
 import runpy
-import sys
 import time
 from functools import partial
 from pathlib import Path
@@ -17,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import spacy
 import wn
+from accuracy import FRENCH, contents, each_right, reliability
 
 from spacy_factseg.corpus.collection import collect
 from spacy_factseg.corpus.docbin import read_texts, write_splits
@@ -39,7 +39,6 @@ ROOT = Path(__file__).resolve().parent.parent
 RESULTS = ROOT / "benchmarks/results/thesis.json"
 XLMR = "FacebookAI/xlm-roberta-base"
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-FRENCH_SETS = ("appeal", "first-instance", "cassation", "human-zoned")
 EMBEDDER = "components.factseg_embedder.model"
 SAMPLE, SAMPLE_DEV = 500, 120
 MODEL_WRITTEN = ("quebec/train", "canada", "starter", "europe.jsonl", "not-decisions")
@@ -142,9 +141,12 @@ def choose_gamma(nlp, dev):
     return right, max(rules, key=lambda gamma: (right[gamma], -abs(gamma - 1)))
 
 
+def facts_of(docs):
+    return [[(span.start_char, span.end_char) for span in doc.spans["facts"]] for doc in docs]
+
+
 def score(nlp, bench, dev, sets):
-    sys.path.insert(0, str(bench))
-    scorer = runpy.run_path(str(bench / "score.py")) | runpy.run_path(str(bench / "score_roles.py"))
+    scorer = runpy.run_path(str(bench / "score.py"))
     development, gamma = choose_gamma(nlp, dev)
     decoders = {
         "best_path": best_path,
@@ -155,14 +157,20 @@ def score(nlp, bench, dev, sets):
         name: offsets.with_decoder(nlp, decoder) for name, decoder in decoders.items()
     }
     figures, french = {name: {} for name in cutters}, {name: [] for name in cutters}
+    judged, words, seconds = {"French": ([], []), "canada": ([], [])}, 0, 0.0
     for set_name in sets:
         cases = scorer["read"](bench / f"{set_name}.jsonl.xz")
+        started = time.process_time()
         docs = list(nlp.pipe(case["text"] for case in cases))
+        seconds += time.process_time() - started
+        words += sum(len(case["text"].split()) for case in cases)
+        right, scores = judged["French" if set_name in FRENCH else set_name]
+        right += each_right(scorer, cases, facts_of(docs))
+        scores += [doc.spans["facts"].attrs["confidence"] for doc in docs]
         gold = [LabelledText("", c["text"], given_parts(c, len(c["text"]))) for c in cases]
         for name, cut in cutters.items():
-            found = [[(s.start_char, s.end_char) for s in cut(doc).spans["facts"]] for doc in docs]
-            figures[name][set_name] = scorer["score"](cases, found)
-            french[name] += map(compare, docs, gold) if set_name in FRENCH_SETS else ()
+            figures[name][set_name] = scorer["score"](cases, facts_of(map(cut, docs)))
+            french[name] += map(compare, docs, gold) if set_name in FRENCH else ()
     row = {
         "development": development,
         "gamma": gamma,
@@ -173,16 +181,13 @@ def score(nlp, bench, dev, sets):
         "offsets": {name: offsets.count_offsets(french[name]) for name in decoders},
     }
     if ROLES_KEY in nlp("").spans:
-        labelled = {n: scorer["read"](bench / f"roles/{n}.jsonl.xz") for n in ("france", "canada")}
-        row["roles"] = {
-            name: scorer["score_roles"](cases, nlp.pipe(case["text"] for case in cases))
-            for name, cases in labelled.items()
-        }
+        row |= {"roles": contents(nlp, bench), "words_per_s": round(words / seconds)}
+        row["confidence"] = {group: reliability(*pair) for group, pair in judged.items()}
     return row
 
 
 def french_mean(by_set, figure):
-    return np.mean([by_set[name][figure] for name in FRENCH_SETS])
+    return np.mean([by_set[name][figure] for name in FRENCH])
 
 
 def run(shared, corpus, name, retrain):
@@ -194,7 +199,7 @@ def run(shared, corpus, name, retrain):
     if name in THESIS:
         f1, at_1, at_1_4 = THESIS[name]
         row["thesis"] = {"f1": f1, "end_within_1": {"1": at_1 / 660, "1.4": at_1_4 / 660}}
-    sets = FRENCH_SETS if corpus.name == "sample" else (*FRENCH_SETS, "canada")
+    sets = FRENCH if corpus.name == "sample" else (*FRENCH, "canada")
     return row | score(nlp, shared / "bench", list(read_texts(corpus / "dev.spacy")), sets)
 
 
