@@ -85,7 +85,7 @@ def for_two_cores(corpus, name):
     """The config overrides of a row. Every row is scored at its last step."""
     system, overrides = SYSTEMS[name], {"training.eval_frequency": 10**9}
     if name == "trf":
-        settings = {"layers": 4, "max_pieces": 32, "epochs": 0.3, "learn_rate": 2.5e-4}
+        settings = {"layers": 6, "max_pieces": 48, "epochs": 0.75, "learn_rate": 1.5e-4}
         overrides |= {f"{EMBEDDER}.parts.encoder.{key}": v for key, v in settings.items()}
     elif system.config_name == "sentence_classifier":
         settings = {"width": 32, "depth": 1, "words.width": 64}
@@ -93,7 +93,7 @@ def for_two_cores(corpus, name):
         # PLSDA's rows get as many updates as the others.
         overrides |= {"workflow.learn_rate": 0.003, "workflow.epochs": 6 / system.plsda}
     elif name.startswith("camembert"):
-        settings = {"layers": 4, "max_pieces": 24, "truncate": True}
+        settings = {"layers": 8, "max_pieces": 48, "truncate": True}
         overrides |= {f"{EMBEDDER}.{key}": v for key, v in settings.items()} | shared_cache(corpus)
         if corpus.name == "sample":
             overrides["workflow.epochs"] = 15 / system.plsda
