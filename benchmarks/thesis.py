@@ -219,8 +219,8 @@ def table(rows):
         corpus, name = key.split("/")
         means, thesis = row["french_mean"], row.get("thesis")
         encoder = {MINILM: "MiniLM", XLMR: "XLM-R"}.get(row["encoder"], row["encoder"])
-        cells = [corpus, f"`{name}`", encoder, f"**{means['own']:.3f}**"]
-        cells += [f"{means[n]:.3f}" for n in ("purity", "best_path", "purity_as_written")]
+        cells = [corpus, f"`{name}`", encoder, f"**{means['own']:.2f}**"]
+        cells += [f"{means[n]:.2f}" for n in ("purity", "best_path", "purity_as_written")]
         cells.append(f"{french_mean(row['sets'], 'f1'):.2f}")
         cells.append(
             f"{row['sets']['canada']['end_within_1']:.2f}" if "canada" in row["sets"] else ""
