@@ -177,8 +177,8 @@ def test_fine_tuning_goes_at_its_own_rate(embedder, split, settings, learns):
     assert error() < before / 2 if learns else error() == before
 
 
-def test_fine_tuning_keeps_no_hidden_states(embedder, split):
-    model, docs, sizes = embedder(fine_tune=True), split(LONG), []
+def test_fine_tuning_on_much_text_keeps_no_hidden_states(embedder, split):
+    model, docs, sizes = embedder(fine_tune=True), split(" ".join([LONG] * 20)), []
 
     def keep(tensor):
         sizes.append(tensor.numel())
@@ -186,7 +186,7 @@ def test_fine_tuning_keeps_no_hidden_states(embedder, split):
 
     with torch.autograd.graph.saved_tensors_hooks(keep, lambda tensor: tensor):
         model.begin_update(docs)
-    assert 0 < max(sizes) < 64 * 32  # the states of one window
+    assert 0 < max(sizes) < 1024 * 32  # the states of one batch
 
 
 def test_bad_settings_are_named(tmp_path):
